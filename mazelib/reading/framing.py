@@ -1,0 +1,165 @@
+"""What stands around a grid in a text: a fence, blank lines, a title, a size, settings, an indent."""
+
+import re
+
+from mazelib.maze import MazeError, check_size
+from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
+from mazelib.reading.rows import SAMPLE, SEPARATORS, TOKEN, fewest_cells, read_rows
+from mazelib.reading.symbols import KNOWN, OPEN, WALLS
+
+BLANK = SEPARATORS + ' \n\f"'
+MAX_HEADER_LINES = 20
+SETTING = re.compile(r"\s*(directions|start|end) *:(.*)", re.IGNORECASE)
+SIZE = re.compile(r"([1-9][0-9]{0,11})(?:(?: *[x\xd7,;\t] *| +)([1-9][0-9]{0,11}))?")
+MOVING_AI = re.compile(r"(?:type \w+\s++)?(?:(?:height|width)\s++[0-9]{1,12}\s++){2}map[ \t]*+(?:\n|\Z)")
+
+
+def unfence(text: str, reading: Reading) -> str:
+    """What a Markdown fence or triple quotes enclose; the whole text if it has neither."""
+    for fence in ("```", "~~~", '"""', "'''"):
+        if fence[0] in reading.wall or fence not in text[:SAMPLE]:
+            continue
+        before, inside, *after = text.split(fence, 3)
+        if len(after) != 1:
+            raise MazeError(
+                f"The text is cut off, or holds several blocks. Put one maze between two {fence}."
+            )
+        if "\n" in before.strip() or after[0].strip(" \n`~);") or (fence[0] in "`~" and before.strip()):
+            reading.notes.append(f"The text outside the {fence} was dropped.")
+        text = inside.partition("\n")[2].rstrip(fence[0]) if fence[0] in "`~" and "\n" in inside else inside
+        text = text.removeprefix("\\\n")
+    return text
+
+
+def read_lines(text: str, reading: Reading) -> Grid:
+    """The grid in a text that has a row on each line."""
+    margins: list[str] = []
+    text = _trimmed(re.sub(r"\Asep=.\n", "", text), margins)  # a spreadsheet's hint at its separator
+    while _take_setting(_last_line(text), reading):
+        text = _trimmed(text.rpartition("\n")[0], margins)
+    sizes: list[int] = []
+    for _ in range(MAX_HEADER_LINES):
+        if header := MOVING_AI.match(text.lstrip()):
+            return _moving_ai(header[0], text.lstrip()[header.end() :], reading)
+        line, _, below = text.partition("\n")
+        if not below or len(line) > 500:
+            break
+        if numbers := _size(line, below) if len(sizes) < 2 else []:
+            sizes += numbers
+        elif not _take_setting(line, reading):
+            if not _is_title(line, below, reading):
+                break
+            reading.notes.append(f"The line {line.strip(BLANK)[:40]!r} was dropped as a title.")
+            rule, _, rest = below.partition("\n")
+            if re.fullmatch(r"\s*([-=_])\1\1+\s*", rule) and rest and rule.strip()[0] not in rest:
+                below = rest
+        text = _trimmed(below, margins)
+    if len(sizes) == 2:
+        check_size(*sizes)
+
+    check_size(text.count("\n") + 1, fewest_cells(text[:100].partition("\n")[0]))
+    rows = text.split("\n")
+    indents = (len(row) - len(row.lstrip(" \t")) for row in rows if row.strip())
+    indent = min(indents, default=0) if text[0] in " \t" else 0
+    grid = read_rows([row[indent:] for row in rows] if indent else rows, reading)
+
+    blanks_count = reading.spaces_count or " " in grid.cells
+    if indent and (blanks_count or "\t" in rows[0].strip()):
+        reading.notes.append("An indent common to all rows was dropped, not read as open cells.")
+    if any(re.search(f"[,;]|.{{{indent + 1}}}" if blanks_count else "[,;]|\t", lines) for lines in margins):
+        reading.notes.append("Blank lines around the grid were dropped, not read as open cells.")
+    if sizes:
+        _check_size_line(sizes, grid, reading)
+    return grid
+
+
+def _trimmed(text: str, margins: list[str]) -> str:
+    """The text without the blank lines around it, which go to `margins`."""
+    first, last = len(text) - len(text.lstrip(BLANK)), len(text.rstrip(BLANK))
+    if last == 0:
+        raise MazeError(EMPTY)
+    top, bottom = text.rfind("\n", 0, first) + 1, (text + "\n").find("\n", last)
+    margins += [text[:top][-SAMPLE:], text[bottom:][:SAMPLE]]
+    return text[top:bottom]
+
+
+def _last_line(text: str) -> str:
+    return text[text.rfind("\n") + 1 :]
+
+
+def _take_setting(line: str, reading: Reading) -> bool:
+    if not (setting := SETTING.fullmatch(line)):
+        return False
+    name, value = setting[1].casefold(), setting[2].strip(BLANK)
+    cell = re.fullmatch(r"\(?(-?[0-9]{1,12}) *, *(-?[0-9]{1,12})\)?", value)
+    if name in reading.settings or not (cell or name == "directions"):
+        raise MazeError(
+            f"Can't use the line {line.strip()[:40]!r}. "
+            'Give each setting once, in the form "end: 2,3" or "directions: LDRU".'
+        )
+    reading.settings[name] = (int(cell[1]), int(cell[2])) if cell and name != "directions" else value
+    return True
+
+
+def _size(line: str, below: str) -> list[int]:
+    """The numbers of a line that gives a size. A row of digits has the layout of the rows below."""
+    size = SIZE.fullmatch(line.strip(BLANK))
+    last = _last_line(below)[:SAMPLE]
+    alike = list(map(len, TOKEN.findall(line))) == list(map(len, TOKEN.findall(last)))
+    if not size or (alike and ("0" in below or "1" in below or not re.search("[2-9]", line))):
+        return []
+    numbers = [int(number) for number in size.groups() if number]
+    if re.search("[4-9x]", line) or (re.search(r"[^\w\s,;\"']", last) and not re.search("[01]", last)):
+        return numbers
+    # Among digits this may be a short row, so it has to fit. The width may follow on a line of its own.
+    rows = below.strip().count("\n") + 1
+    fitting = {rows, rows - 1, len(last.strip()), len(TOKEN.findall(last))}
+    return numbers if max(numbers) > 1 and set(numbers) <= fitting else []
+
+
+def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
+    rows, cols = grid.shape
+    written = " by ".join(map(str, sizes))
+    # Some files count rooms and leave out the walls between them.
+    shapes = [(rows, cols), ((rows - 1) / 2, (cols - 1) / 2)]
+    if not any(set(sizes) == set(shape) or (len(sizes) == 1 and sizes[0] in shape) for shape in shapes):
+        raise MazeError(
+            f"The top line gives the size as {written}, but the grid has {rows} rows and {cols} columns. "
+            "If the grid is cut off, complete it. Otherwise correct or delete that line, or mend it as row 0."
+        )
+    reading.notes.append(f"The size line, {written}, is not part of the grid.")
+
+
+def _is_title(line: str, below: str, reading: Reading) -> bool:
+    """A title has a word in it, and doesn't resemble the rows: if it does, it is a damaged row."""
+    last = _last_line(below)[:SAMPLE]
+    foreign = set(line.upper()) - set(KNOWN + reading.wall + last.upper())
+    words = [word for word in re.findall(r"[^\W\d_]+", line) if foreign & set(word.upper())]
+    if not any(
+        len(foreign & set(word.upper())) > 1 or (len(word) > 2 and word[1:].islower()) for word in words
+    ):
+        return False
+    tokens, model = TOKEN.findall(line), TOKEN.findall(last)
+    separated = len(model) > 1 and max(map(len, model)) == 1
+    cells = tokens if separated else list("".join(tokens))
+    symbols = {symbol for symbol in WALLS + OPEN + reading.wall if symbol in below and not symbol.isalpha()}
+    symbols |= {"0", "1"} if symbols & {"0", "1"} else set()
+    hits = sum(cell in symbols or (cell in last and cell.isupper()) for cell in cells)
+    fits = len(tokens) == len(model) and len(cells) == len("".join(model)) > 2
+    return 2 * hits <= len(cells) and not (fits and hits)
+
+
+def _moving_ai(header: str, text: str, reading: Reading) -> Grid:
+    size = {name: int(number) for name, number in re.findall(r"(height|width)\s+([0-9]+)", header)}
+    height, width = size.get("height", 0), size.get("width", 0)
+    check_size(height, width)
+    grid = rectangle(text.split(None, height + 1)[: height + 1])
+    if grid.shape != (height, width):
+        raise MazeError(
+            f"The header promises {height} rows and {width} columns, but the map ends at row "
+            f"{grid.shape[0] - 1}, column {grid.cols - 1}. Mend a cut-off map, or the header."
+        )
+    if unknown := re.search(r"[^.GS@OTW]", grid.cells):
+        raise MazeError(f"Unknown symbol {grid.first(unknown[0])}. A Moving AI map has only . G S @ O T W.")
+    blocking, reading.wall = reading.wall or "@OTW", ""
+    return Grid(grid.cells.translate({ord(old): "#" if old in blocking else "." for old in ".GS@OTW"}), width)

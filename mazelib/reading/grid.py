@@ -1,0 +1,53 @@
+"""What the stages hand to each other."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mazelib.maze import Cell, MazeError, check_size
+
+EMPTY = "The maze is empty. Give at least one row of cells, such as S.E"
+TOO_DEEP = "is nested deeper than the limit of two. Give a list of rows, each a flat list of cells."
+
+
+@dataclass
+class Reading:
+    """What is known about one source, besides its cells."""
+
+    wall: str = ""  # the symbols that block, if the caller named any
+    spaces_count: bool = False  # if so, blanks dropped around the grid could have been cells
+    settings: dict[str, Any] = field(default_factory=dict)  # from lines such as "end: 0,0"
+    notes: list[str] = field(default_factory=list)
+
+
+class Grid(NamedTuple):
+    """One character a cell, row after row."""
+
+    cells: str
+    cols: int
+
+    @property
+    def shape(self) -> Cell:
+        return len(self.cells) // self.cols, self.cols
+
+    def first(self, symbol: str) -> str:
+        """The symbol and its first place, for a message."""
+        row, col = divmod(self.cells.index(symbol), self.cols)
+        return f"{symbol!r} at row {row}, column {col}"
+
+
+def rectangle(rows: list[str]) -> Grid:
+    """The grid of rows that are all equally long."""
+    if not any(rows):
+        raise MazeError(EMPTY)
+    # The commonest length is the right one, so that a damaged first row gets the blame.
+    lengths = Counter(map(len, rows))
+    cols = max(filter(None, lengths), key=lengths.__getitem__)
+    if len(lengths) > 1:
+        row, length = next((row, len(cells)) for row, cells in enumerate(rows) if len(cells) != cols)
+        raise MazeError(
+            f"Row {row} has {length} cell{'s' * (length != 1)}, but other rows have {cols}. "
+            f"Add or remove cells so that row {row} ends at column {cols - 1}, or delete the row."
+        )
+    check_size(len(rows), cols)
+    return Grid("".join(rows), cols)

@@ -1,0 +1,112 @@
+"""The lines of a grid to its cells, whether they are packed together or separated."""
+
+import re
+
+from mazelib.maze import check_size
+from mazelib.reading.grid import Grid, Reading, rectangle
+from mazelib.reading.symbols import ENDS, KNOWN, OPEN, STARTS, WALLS, is_pacman, symbol_of, unquoted
+from mazelib.reading.tables import pack
+from mazelib.reading.thin_walls import is_thin, read_thin
+
+SEPARATORS = ",;\t"
+SAMPLE = 10_000
+TOKEN = re.compile(r"""[^\s,;"']+""")
+WORD = re.compile(r""""[^"]*"|'[^']*'|\S+""")
+
+
+def fewest_cells(line: str) -> int:
+    """A cheap lower bound on a row's width, so that a very tall grid is refused before it is split."""
+    is_packed = set(line.upper()) <= set(KNOWN) and line[:2] not in ("+-", "o-", "O-", ".-")
+    return max(1, len(line) if is_packed else len(TOKEN.findall(line)))
+
+
+def read_rows(rows: list[str], reading: Reading) -> Grid:
+    """The grid in these lines, all of which are rows."""
+    text = "\n".join(rows)
+    sample = text[:SAMPLE]
+    separator = max(SEPARATORS, key=sample.count)
+    # A stray comma is an unknown symbol. A separator stands in most rows.
+    if 2 * sample.count(separator) > len(sample.splitlines()) and separator not in reading.wall:
+        whole = [unquoted(row.rstrip(SEPARATORS)) for row in rows[:100]]
+        if not any(separator in row for row in whole) and not all(map(symbol_of, whole)):
+            # One column of long cells, each of them a row.
+            return _unseparated([unquoted(row.rstrip(SEPARATORS)) for row in rows], reading)
+        return _separated(rows, separator, reading)
+    if all(len(WORD.findall(row[:SAMPLE])) == 1 for row in rows[:100]) and text.lstrip()[:1] in "\"'":
+        rows = list(map(unquoted, rows))
+    return _unseparated(rows, reading)
+
+
+def _separated(rows: list[str], separator: str, reading: Reading) -> Grid:
+    check_size(
+        len(rows), max(row.count(separator) + (not row.rstrip(" ").endswith(separator)) for row in rows)
+    )
+    others = SEPARATORS.replace(separator, "") + " "
+    cells = pack(row.rstrip(others).split(separator) if row else [] for row in rows)
+    # Where open cells have a symbol of their own, any number of empty last columns is a spreadsheet's margin.
+    trim = str.rstrip if _open_symbols("".join(cells), reading) else lambda row: row.removesuffix(" ")
+    trimmed = list(map(trim, cells))
+    if trimmed != cells and len(set(map(len, trimmed))) == 1 and " " not in "".join(trimmed):
+        reading.notes.append("Trailing separators were dropped, not read as open cells.")
+        return rectangle(trimmed)
+    return rectangle(cells)
+
+
+def _unseparated(rows: list[str], reading: Reading) -> Grid:
+    text = "\n".join(rows)
+    if is_thin(rows, text):
+        return read_thin(rows, reading)
+    opens = _open_symbols(text, reading)
+    if _is_spaced(text[:SAMPLE], opens, reading):
+        split = WORD.findall if '"' in text or "'" in text else str.split
+        check_size(len(rows), len(max(rows, key=len).replace(" ", "")) // max(map(len, split(text[:SAMPLE]))))
+        return rectangle(pack(map(split, rows)))
+    stripped = list(map(str.strip, rows))
+    check_size(len(rows), max(map(len, stripped)))
+    inside = "".join(stripped)
+    if is_pacman(inside):
+        return _padded(list(map(str.rstrip, rows)), reading)
+    digits = "1" in text and " " not in inside
+    if " " not in reading.wall and (digits or sum(map(text.count, opens)) > inside.count(" ")):
+        return rectangle(stripped)
+    dotted = len(rows) > 1 and not any(row[1::2].strip() for row in rows)
+    if dotted and any(f"{wall} {wall} {wall}" in text for wall in (reading.wall or WALLS).strip()):
+        reading.notes.append("Every second column is blank, and was read as a separator.")
+        rows = [row[::2] for row in rows]
+    elif dotted and any(wall in text for wall in WALLS) and " " in inside:
+        reading.notes.append("Every second column is blank, and was read as open cells, not as a separator.")
+    return _padded(rows, reading)
+
+
+def _open_symbols(text: str, reading: Reading) -> str:
+    """The symbols in use for open cells, besides the space."""
+    if reading.wall:
+        candidates = set(text[:SAMPLE] + OPEN + WALLS) - set(" \n\"'")
+    else:
+        candidates = set(OPEN + OPEN.lower())
+    taken = reading.wall + STARTS + ENDS
+    return "".join(symbol for symbol in candidates if symbol.upper() not in taken and symbol in text)
+
+
+def _is_spaced(sample: str, opens: str, reading: Reading) -> bool:
+    """Do spaces part the cells? Only if something else stands for an open cell."""
+    words = WORD.findall(sample)
+    if " " in reading.wall or len(words) <= len(sample.strip().splitlines()):
+        return False
+    is_digits = bool(re.search("[0-9]", sample)) and "  " not in sample
+    is_wordy = any(len(word) > 1 and symbol_of(word) for word in words)
+    # A few words that are no cells are damage, to be reported, and don't make this a packed grid.
+    stray = sum(len(word) for word in words if not symbol_of(word))
+    return (bool(opens) or is_digits or is_wordy) and 2 * stray < len(words)
+
+
+def _padded(rows: list[str], reading: Reading) -> Grid:
+    cols = max(map(len, rows))
+    check_size(len(rows), cols)
+    if min(map(len, rows)) < cols:
+        short = next(row for row, cells in enumerate(rows) if len(cells) < cols)
+        reading.notes.append(f"Short rows, row {short} first, were filled with spaces to {cols} cells.")
+    if all(not row[cols - 1 :].strip() for row in rows):
+        reading.notes.append("Spaces at the ends of the rows were read as cells.")
+    reading.spaces_count = True
+    return rectangle([row.ljust(cols) for row in rows])

@@ -1,0 +1,149 @@
+"""`parse`, `load` and `save`: each kind of source on its way to a grid, and the grid to a Maze."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazelib.files import FilePath, as_path, staged
+from mazelib.maze import Cell, Maze, MazeError, check_size, require_maze
+from mazelib.reading.decoding import decode, plain
+from mazelib.reading.ends import choose_ends
+from mazelib.reading.framing import read_lines, unfence
+from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
+from mazelib.reading.images import PNG, read_png
+from mazelib.reading.literals import read_literal
+from mazelib.reading.rows import fewest_cells, read_rows
+from mazelib.reading.symbols import interpret, symbol_of, unquoted
+from mazelib.reading.tables import pack, read_array
+
+Source = str | bytes | bytearray | memoryview | Sequence[Any] | NDArray[Any]
+MAX_BYTES = 100_000_000
+FILE_NAME = re.compile(r".{0,250}\w\.[A-Za-z]{3,4}")
+
+
+def parse(
+    source: Source, *, start: Cell | None = None, end: Cell | None = None, wall: str | int | None = None
+) -> Maze:
+    """Read a maze from text, a list of strings, nested lists, an array, or the bytes of a file.
+
+    `start` and `end` override the marks in the source. `wall` is the symbol that blocks, such as "0".
+    """
+    reading = Reading(_wall_symbols(wall))
+    try:
+        walls, grid, marks = interpret(_grid(source, reading), reading)
+    except MazeError:
+        if isinstance(source, os.PathLike) or (isinstance(source, str) and FILE_NAME.fullmatch(source)):
+            raise MazeError(
+                f"parse takes the maze itself. To read a file, use load({str(source)!r})."
+            ) from None
+        raise
+    start = reading.settings.get("start") if start is None else start
+    end = reading.settings.get("end") if end is None else end
+    start, end = choose_ends(walls, grid, marks, start, end, reading)
+    return Maze(walls, start, end, reading.settings.get("directions", "RLUD"), tuple(reading.notes))
+
+
+def load(
+    path: FilePath, *, start: Cell | None = None, end: Cell | None = None, wall: str | int | None = None
+) -> Maze:
+    """Read a maze from a file, whose format is told by its content. The keywords are those of `parse`."""
+    file = as_path(path)
+    try:
+        if file.is_dir():
+            raise MazeError("This is a folder. Give the name of a maze file in it.")
+        _check_length(file.stat().st_size)
+        with file.open("rb") as stream:
+            data = stream.read(file.stat().st_size or MAX_BYTES + 1)  # a pipe has no size
+        return parse(data, start=start, end=end, wall=wall)
+    except MazeError as error:
+        raise MazeError(f"{file}: {error}") from None
+    except (OSError, UnicodeError) as error:
+        if "\n" in str(file):
+            raise MazeError(
+                "load takes the name of a file. To read the maze itself, use parse(text)."
+            ) from None
+        raise MazeError(
+            f"Can't read {str(file.absolute())[:300]!r}: {getattr(error, 'strerror', error)}. "
+            "Check the file's name and folder."
+        ) from None
+
+
+def save(maze: Maze, path: FilePath) -> None:
+    """Write `str(maze)` to a file, whole or not at all."""
+    require_maze(maze)
+    with staged(path) as file:
+        file.write_bytes(f"{maze}\n".encode())
+
+
+def _grid(source: object, reading: Reading) -> Grid:
+    if isinstance(source, bytes | bytearray | memoryview):
+        _check_length(memoryview(source).nbytes)
+        data = bytes(source)
+        return read_png(data, reading) if data.startswith(PNG) else _from_text(decode(data), reading)
+    if isinstance(source, str):
+        return _from_text(source, reading)
+    if isinstance(source, list | tuple):
+        return _from_list(source, reading)
+    if hasattr(source, "__array__"):
+        array = np.asarray(source)
+        if array.ndim == 1 and array.dtype.kind in "UOT":
+            check_size(len(array), 1)
+            return _from_list(array.tolist(), reading)
+        return read_array(array)
+    raise MazeError(
+        f"Can't read a maze from {type(source).__name__}. Give text, a list of rows or a 2D array."
+    )
+
+
+def _from_text(text: str, reading: Reading) -> Grid:
+    _check_length(len(text))
+    text = unfence(plain(text), reading)
+    rows = read_literal(text, reading)
+    return read_lines(text, reading) if rows is None else _from_list(rows, reading)
+
+
+def _from_list(rows: Sequence[Any], reading: Reading) -> Grid:
+    if not rows:
+        raise MazeError(EMPTY)
+    first = rows[0]
+    check_size(len(rows), len(first) if isinstance(first, list | tuple) else 1)
+    check_size(len(rows), fewest_cells(first[:100]) if isinstance(first, str) else 1)
+    for number, row in enumerate(rows):
+        if not (isinstance(row, str | list | tuple) or (isinstance(row, np.ndarray) and row.ndim)):
+            raise MazeError(
+                f"Row {number} is a single {type(row).__name__}, not a row of cells. "
+                "Give a list of rows, as in [[0, 1], [0, 0]]."
+            )
+    wrapped = all(not isinstance(row, str) and len(row) == 1 and isinstance(row[0], str) for row in rows)
+    if wrapped and not all(symbol_of(row[0]) for row in rows):
+        rows = [unquoted(row[0]) for row in rows]  # each row is one string, in a list of its own
+    if not all(isinstance(row, str) for row in rows):
+        check_size(len(rows), max(map(len, rows)))
+        return rectangle(pack(rows))
+    _check_length(sum(map(len, rows)))
+    text = plain("\n".join(row.rstrip("\r\n") for row in rows))
+    # Rows of one length are meant as they stand. Others may be the lines of a file, title and all.
+    if len(set(map(len, rows))) == 1 and text.count("\n") == len(rows) - 1 and text.strip():
+        return read_rows(text.split("\n"), reading)
+    return read_lines(text, reading)
+
+
+def _wall_symbols(wall: object) -> str:
+    if wall is None:
+        return ""
+    if isinstance(wall, str) and wall:
+        return (symbol_of(plain(wall)) or plain(wall)).upper()
+    if isinstance(wall, str) or not (symbol := symbol_of(wall)):
+        raise MazeError(
+            f'wall={wall!r:.40} is no symbol. Give the one that blocks, as in wall="#" or wall=0.'
+        )
+    return symbol
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_BYTES:
+        raise MazeError("The source is larger than the limit of 100 MB. Use a smaller maze.")

@@ -1,0 +1,239 @@
+"""Each format and each way of saving it gives the right maze."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from mazelib import Maze, load, parse, save
+
+PLAIN = "S.#.\n..#.\n#..E"
+WALLS = np.array([[0, 0, 1, 0], [0, 0, 1, 0], [1, 0, 0, 0]], dtype=bool)
+MAZE = Maze(WALLS, (0, 0), (2, 3))
+CSV = "S,0,1,0\n0,0,1,0\n1,0,0,E"
+STYLES = [PLAIN, "S # \n  # \n#  E", "S010\n0010\n100E", CSV.replace(",", " "), CSV]
+
+
+def png(image, **options):
+    stream = io.BytesIO()
+    image.save(stream, "PNG", **options)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("wall", "#@%*Xx+█1")
+@pytest.mark.parametrize("space", ".-Oo0 ")
+def test_every_wall_symbol_goes_with_every_open_symbol(wall, space):
+    for marks in ["SE", "SG", "SF", "AB", "se", "ab", "pg"]:
+        assert parse(PLAIN.translate(str.maketrans("#.SE", wall + space + marks))) == MAZE
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *STYLES,
+        "P.#.\n..#.\n#..G",
+        "2010\n0010\n1003",
+        "--@-\n--@-\n@---",
+        "S  0  1  0\n0  0  1  0\n1  0  0  E",
+        " S . # .\n . . # .\n # . . E",
+        CSV.replace(",", ", "),
+        CSV.replace(",", ";"),
+        "sep=;\n" + CSV.replace(",", ";").replace("0", "0E+00"),
+        CSV.replace(",", "\t"),
+        CSV.replace("\n", ",\n"),
+        CSV.replace("\n", ",,,\n") + ",,,",
+        CSV.replace("\n", ";\n"),
+        CSV.replace("0", ""),
+        CSV.replace("0", "").replace(",", "\t"),
+        '"S","0","1","0"\n"0","0","1","0"\n"1","0","0","E"',
+        '"S" " " "#" " "\n" " " " "#" " "\n"#" " " " " "E"',
+        '"S # "\n"  # "\n"#  E"',
+        '"S.#.",\n"..#.",\n"#..E"',
+        "FALSE,FALSE,TRUE,FALSE\nFALSE,FALSE,TRUE,FALSE\nTRUE,FALSE,FALSE,FALSE",
+        "0.0 0.0 1.0 0.0\n0.0 0.0 1.0 0.0\n1.0 0.0 0.0 0.0",
+        "[[0,0,1,0],[0,0,1,0],[1,0,0,0]]",
+        "[0, 0, 1, 0]\n[0, 0, 1, 0]\n[1, 0, 0, 0]",
+        '{"maze": [["S",0,1,0],[0,0,1,0],[1,0,0,"E"]]}',
+        "maze = [ # a\n  ['S', ' ', '#', ' '], # [0]\n  (' ', ' ', '#', ' '),\n  ['#', ' ', ' ', 'E',],\n]",
+        'const maze: string[] = [\n  "S.#.", // top\n  "..#.",\n  "#..E",\n];',
+        "const maze: number[][] = [[2,0,1,0], /* mid */ [0,0,1,0], [1,0,0,3]];",
+        "int[][] maze = new int[][] {\n{0,0,1,0},\nnew int[] {0,0,1,0},\n{1,0,0,0}\n};",
+        '["S.\\u2588.", "..\\u2588.", "\\u2588..E"]',
+        str(WALLS),
+        repr(WALLS),
+        repr(WALLS.astype(np.float32)),
+        ["S # ", "  # ", "#  E"],
+        ["A maze\n", "S.#.\n", "..#.\n", "#..E\n"],
+        [["S", 0, True, "0"], (0, False, "#", 0.0), [1, 0, np.int8(0), "E"]],
+        [["S.#."], ["..#."], ["#..E"]],
+        list(WALLS),
+        WALLS,
+        WALLS.astype(int),
+        WALLS.astype(float),
+        np.array(PLAIN.split()),
+        np.array([list(row) for row in PLAIN.split()]),
+        np.array([list(row) for row in PLAIN.split()], dtype="S1"),
+    ],
+)
+def test_one_maze_has_many_spellings(source):
+    assert parse(source) == MAZE
+
+
+@pytest.mark.parametrize("text", STYLES)
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
+        lambda text: f"Caf\xe9 maze\n{text}".encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n") + "\r\n",
+        lambda text: text.replace("\n", "\r"),
+        lambda text: f"\n  \n,,,\n{text}\n;;\n\n",
+        lambda text: f"Maze 1\n\n{text}",
+        lambda text: f"# MAZE 10\n{text}",
+        lambda text: f"Maze [easy]\n=====\n3 4\n{text}",
+        lambda text: f"Level one,,,\n,,,\n{text}",
+        lambda text: f"4x3\n{text}",
+        lambda text: f"3\n4\n{text}",
+        lambda text: "\n    " + text.replace("\n", "\n    ") + "\n    ",
+        lambda text: "\t" + text.replace("\n", "\n\t"),
+        lambda text: f'maze = """\n{text}\n"""\n',
+        lambda text: f"Try this:\n\n```text\n{text}\n```\nGood luck!",
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text.translate({32: 0x3000} | {code: code + 0xFEE0 for code in range(33, 127)}),
+        lambda text: text.translate({48: 0x660, 49: 0x661}),
+    ],
+)
+def test_the_way_a_file_is_saved_makes_no_difference(text, saved):
+    assert parse(saved(text)) == MAZE
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("S E", "S.E"),
+        ("S#E", "S#E"),
+        ("ES......", "ES......"),
+        ("S 1 E", "S#E"),
+        ("S#\n#E", "S#\n#E"),
+        ("-@\n--", "S#\n.E"),
+        ("10\n00\nSE", "#.\n..\nSE"),
+        ("2 3\n0 0\n0 0\n0 0", "SE\n..\n..\n.."),
+        ("  #E\n#\nS", "..#E\n#...\nS..."),
+        ("S##\n   \n##E", "S##\n...\n##E"),
+        ("###\n\n###", "###\nS.E\n###"),
+        ("S,1\n,\n1,E", "S#\n..\n#E"),
+        ("S,,\n1,E,", "S..\n#E."),
+        ("S.#  \n..E", "S.#\n..E"),
+        ("# # # #\nS     E\n# # # #", "####\nS..E\n####"),
+        ("#.#\n#..\n###", "#S#\n#.E\n###"),
+        ("###\n#..\n..#\n###", "###\n#.E\nS.#\n###"),
+        (["   ", " S#", " #E"], "...\n.S#\n.#E"),
+        ("%%%%%%  \n%P Go% \n%.%%%%", "######\n#S...#\n#E####"),
+        ("%%%%%\n%P.G%\n%%%%%", "#####\n#SE.#\n#####"),
+        ("type octile\nheight 2\nwidth 4\nmap\nG@OS\nSTW.\n", "S##.\n.##E"),
+        ("+--+--+\n      |  \n+--+  +\n|\n+--+--+", "#####\nS...#\n###.#\n#...E\n#####"),
+        ("+-+-+\n|S|E|\n+ + +\n|   |\n+-+-+", "#####\n#S#E#\n#.#.#\n#...#\n#####"),
+        ("o---o---o\n| S   G |\no---o---o", "#####\n#S.E#\n#####"),
+        ("+ S +---+\n|       |\n+---+ E +", "#S###\n#...#\n###E#"),
+        ("+--+\n\n+--+", "###\nS.E\n###"),
+    ],
+)
+def test_a_source_reads_by_the_rules_of_its_format(text, expected):
+    assert str(parse(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "wall"),
+    [
+        ("1101\n1101\n0111", "0"),
+        ("2 1 0 1\n1 1 0 1\n0 1 1 3", 0),
+        (~WALLS, False),
+        ("SCWC\nCCWC\nWCCE", "w"),
+        ("S*#.\n.*#.\n#**E", "#"),
+        ("S.#.\n..X.\n#..E", "#X"),
+        ("S# #\n## #\n ##E", " "),
+    ],
+)
+def test_wall_names_the_symbol_that_blocks(source, wall):
+    assert parse(source, wall=wall) == MAZE
+
+
+def test_keywords_override_marks():
+    assert parse(PLAIN, start=(0, 3), end=(0, 0)) == MAZE.replace(start=(0, 3), end=(0, 0))
+    assert parse("S.E.E", end=(0, 4)).end == (0, 4)
+
+
+def test_a_start_at_one_opening_leaves_the_other_for_the_end():
+    assert parse("#.#\n#.#\n#.#", start=(2, 1)).end == (0, 1)
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA"])
+@pytest.mark.parametrize("scale", [1, 3])
+def test_a_png_reads_in_any_mode_and_at_any_whole_scale(mode, scale):
+    image = Image.fromarray(~WALLS.repeat(scale, 0).repeat(scale, 1))
+    assert parse(png(image.convert(mode))) == MAZE
+
+
+def test_sixteen_bit_gray_is_scaled_and_not_clipped():
+    assert parse(png(Image.fromarray(np.where(WALLS, 300, 65535).astype(np.uint16)))) == MAZE
+
+
+def test_transparent_pixels_are_open():
+    pixels = np.zeros((3, 4, 4), dtype=np.uint8)
+    pixels[WALLS, 3] = 255
+    assert parse(png(Image.fromarray(pixels))) == MAZE
+
+
+def test_white_can_be_the_wall():
+    assert parse(png(Image.fromarray(WALLS)), wall="white") == MAZE
+
+
+@pytest.mark.parametrize("text", [*STYLES, "S E", "\n    S.#\n    ..E\n    ", "\nS##\n  E\n", "S\nend: 0,0"])
+def test_there_is_no_note_when_nothing_was_assumed(text):
+    assert parse(text).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("-@\n--", "top-left corner"),
+        ("#.#\n#.#", "opening in the border"),
+        (" S#\n  E", "indent"),
+        ("   \nS #\n  E", "Blank lines"),
+        (",,\nS,,1\n,,E", "Blank lines"),
+        ("S,1,\n1,E,", "Trailing separators"),
+        ("S #\nE", "Short rows"),
+        ("S## \n  E ", "ends of the rows"),
+        ("My maze\nS.E", "'My maze'"),
+        ("1 3\nS.E", "size line"),
+        ("S,,0\n1,0,E", "blank and '0'"),
+        ("P.%\n..G", "not as a Pacman ghost"),
+    ],
+)
+def test_a_note_says_what_was_assumed_or_dropped(text, note):
+    assert note in " ".join(parse(text).notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "maze"),
+    [
+        ("S.#.\n..#.\n#..E\n", MAZE),
+        ("E.#.\n..#.\n#..S\ndirections: LDRU\n", Maze(WALLS, (2, 3), (0, 0), "LDRU")),
+        ("..#.\n.S#.\n#...\ndirections: UR\nend: 1,1\n", Maze(WALLS, (1, 1), (1, 1), "UR")),
+        ("S\nend: 0,0\n", Maze(np.array([[False]]), (0, 0), (0, 0))),
+    ],
+)
+def test_the_saved_format_never_changes(text, maze, tmp_path):
+    save(maze, tmp_path / "maze.txt")
+    assert (tmp_path / "maze.txt").read_bytes() == text.encode()
+    assert parse(text) == maze
+
+
+def test_a_file_is_told_by_its_content_and_not_by_its_name(tmp_path):
+    (tmp_path / "迷路 1.png").write_text(CSV)
+    (tmp_path / "maze.csv").write_bytes(png(Image.fromarray(~WALLS)))
+    assert load(tmp_path / "迷路 1.png") == load(str(tmp_path / "maze.csv")) == MAZE

@@ -1,0 +1,157 @@
+"""Checks a solver: tries it on many mazes, picks the mistake behind the symptoms, and shrinks the maze."""
+
+import sys
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from mazelib.checking import mazes
+from mazelib.checking.mistakes import Mistake
+from mazelib.checking.report import Finding, Report, failed, unwritten
+from mazelib.checking.symptoms import Case, is_unwritten
+from mazelib.maze import Maze
+from mazelib.tracing.guard import Guard
+from mazelib.tracing.record import fault_in
+from mazelib.tracing.running import Solver, name_of, path_in, run_by_line
+
+_GOALS = {"bfs": "a right BFS", "dfs": "a right DFS", "path": "a right solver"}
+_COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
+_VAGUE = (Mistake.CRASH, Mistake.MISSED, Mistake.NOT_A_PATH, Mistake.NO_PATH, Mistake.WALL, Mistake.LONGER)
+_PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
+
+
+class SearchCheck:
+    """One check of one solver."""
+
+    def __init__(self, solver: Solver, kind: str) -> None:
+        self.solver, self.kind, self.name = solver, kind, name_of(solver)
+        self.notes: dict[str, None] = {}
+        self.containers: list[Any] = []  # those of the latest run
+        self.lines = self.tried = 0
+        self.readable, self.followed = True, False
+
+    def report(self) -> Report:
+        if is_unwritten(self._case(mazes.drawn("S.E")).outcome):
+            return unwritten(self.name)
+        if finding := self._failure():
+            return failed(self.name, self._cause(finding))
+        if self.kind != "path" and not (self.readable and self.followed):
+            self.notes["The order in which it takes cells could not be followed: only its paths were judged."] = None
+        headline = f"{self.name} passed: {_GOALS[self.kind]} on all {self.tried} mazes."
+        return Report(True, headline, None, tuple(self.notes))
+
+    def _case(self, maze: Maze) -> Case:
+        cells = maze.rows * maze.cols
+        run, log = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None)
+        self.lines += run.outcome.lines
+        self.containers = [watch.target for watch in log.watches.values()]
+        return Case(run, self.kind)
+
+    def _judge(self, maze: Maze) -> Finding | None:
+        case = self._case(maze)
+        finding = case.finding()
+        if not case.broken and not (finding and finding.mistake is Mistake.WRAPS):
+            self.readable &= case.readable
+            self.followed |= len(case.order) > 2
+        slow = finding and finding.mistake in _COSTLY and (finding.by_order or case.outcome.why == "endless")
+        if finding and slow and self.kind == "path":
+            self.notes.setdefault(f"Its paths are valid, but mind the cost: {finding.mistake.title}.")
+            return None
+        return finding
+
+    def _failure(self) -> Finding | None:
+        findings: list[Finding] = []
+        for batch in mazes.rounds():
+            runaways = 0
+            for maze in batch:
+                self.tried += 1
+                if finding := self._judge(maze):
+                    findings.append(finding)
+                    runaways += bool(finding.run and finding.run.outcome.why in ("endless", "memory"))
+                    if runaways > 5 or (runaways and finding.run and finding.run.outcome.lines < 1_000):
+                        break  # each of those may take a second
+            # Judge the order only where we have read it right on every maze.
+            findings = [finding for finding in findings if self.readable or not finding.by_order]
+            if findings:
+                return min(findings, key=lambda f: (f.mistake.rank, f.by_order, mazes.size(f.maze)))
+        return self._long_way()
+
+    def _long_way(self) -> Finding | None:
+        """A corridor longer than the recursion limit, run without recording unless it fails."""
+        maze = mazes.corridor(min(sys.getrecursionlimit(), 3_000) + 50)
+        outcome = Guard(self.solver, maze.cols, budget=300 * maze.cols).call(maze)
+        if outcome.why == "recursion":
+            self.notes["On a very long way it meets Python's recursion limit, as any recursion does."] = None
+        elif outcome.why not in ("endless", "memory") and (
+            outcome.why or fault_in(maze, outcome, path_in(outcome))
+        ):
+            lengths = (length for length in (64, 128, 256, 512, 1024, maze.cols) if length <= maze.cols)
+            return next(filter(None, (self._judge(mazes.corridor(length)) for length in lengths)), None)
+        return None
+
+    def _cause(self, finding: Finding) -> Finding:
+        """Experiments that tell apart the causes of a symptom."""
+        if finding.mistake is not Mistake.WRITES and (stateful := self._kept_state(finding)):
+            return stateful
+        if finding.mistake not in _VAGUE:
+            return self._shrunk(finding)
+        ways = {name: self._judge(maze) for name, maze in mazes.one_way().items()}
+        missed = {name: found for name, found in ways.items() if found and found.mistake is Mistake.MISSED}
+        lopsided = next(filter(None, map(self._wrong, mazes.lopsided())), None)
+        if lopsided and not any(map(self._wrong, mazes.symmetric())):
+            text = "It is right on mazes that stay the same when rows and columns change places, but not here."
+            return replace(lopsided, mistake=Mistake.SWAPPED, symptom=f"{text} {lopsided.symptom}")
+        if 0 < len(missed) == sum(map(bool, ways.values())) < 4:
+            found = self._shrunk(next(iter(missed.values())))
+            text = f"It never moves {' or '.join(missed)}. {found.symptom}"
+            return replace(found, mistake=Mistake.DIRECTION, symptom=text)
+        return self._shrunk(finding)
+
+    def _wrong(self, maze: Maze) -> Finding | None:
+        case = self._case(maze)
+        return case.finding() if case.broken else None
+
+    def _kept_state(self, finding: Finding) -> Finding | None:
+        """Does it go right when what the last call left behind is emptied, and wrong again after?"""
+        if finding.by_order or (finding.run and finding.run.outcome.why in ("endless", "memory")):
+            return None
+        for maze in (mazes.drawn("S.E"), finding.maze):
+            self._case(maze)
+            kept = [c for c in self.containers if isinstance(c, list | set | dict | deque) and c]
+            self._case(maze)
+            kept = [container for container in kept if any(container is c for c in self.containers)]
+            # A table of offsets outlives a call too, but the solver does not fill it again.
+            refilled = self._afresh(maze, kept)[1] if kept else []
+            if refilled and not self._afresh(maze, refilled)[0] and (again := self._wrong(maze)):
+                text = "It solves this maze once, but not when called again: what the first call stored is"
+                return replace(again, mistake=Mistake.STATE, symptom=f"{text} still there.", step=0)
+        return None
+
+    def _afresh(self, maze: Maze, containers: list[Any]) -> tuple[Finding | None, list[Any]]:
+        """Run with these containers emptied, see which fill up, and put their contents back."""
+        copies = [container.copy() for container in containers]
+        try:
+            for container in containers:
+                container.clear()
+            return self._wrong(maze), [container for container in containers if container]
+        finally:
+            for container, copy in zip(containers, copies, strict=True):
+                container.clear()
+                (container.extend if isinstance(container, list | deque) else container.update)(copy)
+
+    def _shrunk(self, finding: Finding) -> Finding:
+        if finding.run and finding.run.outcome.why and finding.maze.walls.size <= 4:
+            return finding
+        while True:
+            candidates: Iterable[Maze] = mazes.smaller(finding.maze)
+            if finding.maze.walls.size > 16:
+                candidates = chain(mazes.more_small(150), candidates)
+            for maze in candidates:
+                found = self._judge(maze) if self.lines < _PATIENCE else None
+                if found and (found.mistake, found.by_order) == (finding.mistake, finding.by_order):
+                    finding = found
+                    break
+            else:
+                return finding

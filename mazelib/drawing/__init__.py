@@ -1,0 +1,1 @@
+"""Maze or Step -> matplotlib figure, picture or HTML. Nothing here is interactive."""

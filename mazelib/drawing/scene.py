@@ -1,0 +1,115 @@
+"""Turns a run into panels, and a moment of it into the codes that they paint."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazelib.drawing.panels import Codes, MazePanel, Panel, PreviousPanel, VisitedPanel, shown_lines
+from mazelib.maze import Direction, Maze
+from mazelib.tracing.record import Ints, Moment, Run, Timeline
+
+State = tuple[Codes, Ints | None]  # what a panel shows: its codes, and a path
+
+
+class _Placed:
+    """The entries of a timeline that are drawn, each with its place in the flattened codes."""
+
+    def __init__(self, timeline: Timeline | None, maze: Maze) -> None:
+        none = np.zeros(0, dtype=np.int32)
+        timeline = timeline or Timeline("", none.reshape(0, 2), none, none)
+        places = _places(timeline.cells, maze)
+        self.kept = np.flatnonzero(places >= 0)
+        self.places, self.born, self.died = places[self.kept], timeline.born[self.kept], timeline.died[self.kept]
+        self.first_death = self.died.min(initial=2**31 - 1)
+
+    def at(self, time: int) -> slice | NDArray[np.intp]:
+        count = int(self.born.searchsorted(np.int32(time), side="right"))
+        return slice(count) if time < self.first_death else np.flatnonzero(self.died[:count] > time)
+
+
+def _places(cells: Ints, maze: Maze) -> NDArray[np.intp]:
+    """Where each cell is in the flattened codes; -1 if it is off the grid or not drawn."""
+    indices = []
+    for axis, count in enumerate(maze.shape):
+        lines, table = shown_lines(count), np.full(count + 1, -1)
+        table[lines] = np.arange(len(lines))
+        indices.append(table[cells[:, axis].clip(-1, count)])
+    rows, cols = indices
+    return np.where((rows >= 0) & (cols >= 0), rows * len(shown_lines(maze.cols)) + cols, -1)
+
+
+def _titled(role: str, timeline: Timeline | None) -> tuple[str, str]:
+    """A heatmap's title, and what to write across it if it can't be filled."""
+    if timeline is None:
+        return role, "not kept, or\nnot recognized"
+    return role if timeline.name == role else f"{role} (your {timeline.name[:14]})", ""
+
+
+class Scene:
+    """The pictures of one run."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, search, maze = run, run.search, run.maze
+        self.shape = len(shown_lines(maze.rows)), len(shown_lines(maze.cols))
+        self.frontier, self.visited, self.previous = (
+            _Placed(timeline, maze) for timeline in (search.frontier, search.visited, search.previous)
+        )
+        self.points = np.full(len(self.previous.kept), PreviousPanel.ELSEWHERE, dtype=np.uint8)
+        if search.previous and search.previous.parents is not None:
+            down, right = (search.previous.parents - search.previous.cells)[self.previous.kept].T
+            for code, direction in enumerate(Direction, 1):
+                self.points[(down == direction.value[0]) & (right == direction.value[1])] = code
+
+    def maze_panel(self, title: str = "maze") -> MazePanel:
+        down = self.run.search.rule == "down"
+        labels = {MazePanel.CURRENT: "current"}
+        labels |= {MazePanel.LEAVING: "retreat"} if down else {}
+        labels |= {MazePanel.FRONTIER: "frontier"} if self.run.search.frontier else {}
+        labels |= {MazePanel.VISITED: "visited"} if self.run.search.visited else {}
+        return MazePanel(self.run.maze, title, labels, "path")
+
+    def visited_panel(self) -> VisitedPanel:
+        timeline, maze = self.run.search.visited, self.run.maze
+        order, most = np.zeros(self.shape, dtype=np.int32), 0
+        if timeline:
+            # A cell that is marked again keeps its first number.
+            on_grid = ((timeline.cells >= 0) & (timeline.cells < maze.shape)).all(axis=1)
+            flat = np.where(on_grid, timeline.cells[:, 0] * maze.cols + timeline.cells[:, 1], -1)
+            first = np.full(maze.walls.size + 1, len(flat))
+            np.minimum.at(first, flat, np.arange(len(flat)))
+            new = on_grid & (first[flat] == np.arange(len(flat)))
+            drawn = new[self.visited.kept]
+            order.ravel()[self.visited.places[drawn]] = new.cumsum()[self.visited.kept[drawn]]
+            most = int(new.sum())
+        title, absent = _titled("visited", timeline)
+        return VisitedPanel(maze, title, order, most, absent)
+
+    def previous_panel(self) -> PreviousPanel:
+        return PreviousPanel(self.run.maze, *_titled("previous", self.run.search.previous))
+
+    def panels(self) -> list[Panel]:
+        return [self.maze_panel(), self.visited_panel(), self.previous_panel()]
+
+    def visited_codes(self, moment: Moment) -> Codes:
+        codes = np.zeros(self.shape, dtype=np.uint8)
+        codes.ravel()[self.visited.places[self.visited.at(moment.time)]] = 1
+        return codes
+
+    def previous_codes(self, moment: Moment) -> Codes:
+        codes, held = np.zeros(self.shape, dtype=np.uint8), self.previous.at(moment.time)
+        codes.ravel()[self.previous.places[held]] = self.points[held]
+        return codes
+
+    def maze_state(self, moment: Moment, visited: Codes | None = None) -> State:
+        codes = self.visited_codes(moment) if visited is None else visited.copy()
+        codes.ravel()[self.frontier.places[self.frontier.at(moment.time)]] = MazePanel.FRONTIER
+        maze, cell = self.run.maze, moment.current
+        if cell and maze.in_bounds(cell):
+            row, col = (cell[axis] * self.shape[axis] // maze.shape[axis] for axis in (0, 1))
+            reach = max(self.shape) // 90  # on a large maze, one cell is too small to find
+            spot = codes[max(0, row - reach) : row + reach + 1, max(0, col - reach) : col + reach + 1]
+            spot[:] = MazePanel.LEAVING if moment.retreat else MazePanel.CURRENT
+        return codes, self.run.path if moment.final else None
+
+    def states(self, moment: Moment) -> list[State]:
+        visited = self.visited_codes(moment)
+        return [self.maze_state(moment, visited), (visited, None), (self.previous_codes(moment), None)]

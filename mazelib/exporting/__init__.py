@@ -1,0 +1,1 @@
+"""Trace -> files to take away, drawn by the same code as the stepper."""

@@ -1,0 +1,49 @@
+"""`export`: picks the format by the file's extension."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from mazelib.drawing.board import LOCK
+from mazelib.exporting.page import write_page
+from mazelib.exporting.slides import write_frames, write_gif, write_pdf
+from mazelib.files import FilePath, as_path, staged
+from mazelib.maze import MazeError, is_whole
+from mazelib.tracing.steps import Trace, run_of
+
+# Each format's writer, and the most steps that it takes.
+_FORMATS = {
+    ".html": (write_page, 6000),
+    ".gif": (write_gif, 1000),
+    ".png": (write_frames, 1000),
+    ".pdf": (write_pdf, 300),
+}
+
+
+def export(
+    trace: Trace, path: FilePath, *, title: str | None = None, steps: Iterable[int] | None = None
+) -> list[Path]:
+    """Write a trace as .html (a player), .gif, .pdf (a page a step) or .png (x_000.png, x_001.png, ...).
+
+    `steps` chooses the steps, as in `range(0, len(trace), 10)`. Returns the files written.
+    """
+    run, target = run_of(trace), as_path(path)
+    suffix = target.suffix.lower()
+    if suffix not in _FORMATS:
+        raise MazeError(f"Can't export to {target.name!r}. End the name with {', '.join(_FORMATS)}.")
+    write, most = _FORMATS[suffix]
+    every = range(len(trace))
+    wanted = every if steps is None else steps
+    chosen = list(islice(wanted, most + 1)) if isinstance(wanted, Iterable) else []
+    if len(chosen) > most:
+        raise MazeError(
+            f"A {suffix} export takes at most {most:,} steps, and this trace has {len(trace):,}. "
+            f"Choose some, as in steps=range(0, {len(trace)}, {-(-len(trace) // most)})."
+        )
+    if not chosen or not all(is_whole(step) and -len(trace) <= step < len(trace) for step in chosen):
+        raise MazeError(f"steps must be a list or range of step numbers, from 0 to {run.last}.")
+    heading = f"{run.name} on a {run.maze.rows}x{run.maze.cols} maze" if title is None else str(title)
+    with staged(target) as file, LOCK:
+        write(run, [every[step] for step in chosen], heading, file)
+        names = sorted(written.name for written in file.parent.iterdir())
+    return [target.with_name(name) for name in names] if suffix == ".png" else [target]

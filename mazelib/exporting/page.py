@@ -1,0 +1,58 @@
+"""A trace as one HTML file. It holds the painter's layers and puts frames together as the painter does."""
+
+import base64
+import gzip
+import json
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import numpy as np
+
+from mazelib.drawing import markup
+from mazelib.drawing.board import Board, Painter, encode
+from mazelib.drawing.panels import Codes
+from mazelib.drawing.scene import Scene
+from mazelib.exporting.progress import tracked
+from mazelib.tracing.record import Run
+
+
+def _url(frame: Codes) -> str:
+    return "data:image/png;base64," + base64.b64encode(encode(frame, 9)).decode()
+
+
+def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
+    scene, listing = Scene(run), markup.Listing(run)
+    painter = Painter(Board(scene.panels()))
+    before = [panel.blank() for panel in painter.board.panels]
+    places = {place: index for index, place in enumerate(listing.lines)}
+    pictures, frames = {"empty": _url(painter.empty)}, []
+    for step in tracked(steps):
+        moment, changes = run.at(step), []
+        states = scene.states(moment)
+        for index, (codes, _) in enumerate(states):
+            changed = np.flatnonzero(codes != before[index])
+            changes.append([changed.tolist(), codes.ravel()[changed].tolist()])
+            before[index] = codes
+            for code in set(changes[-1][1]) - {0}:
+                if f"{index} {code}" not in pictures:
+                    pictures[f"{index} {code}"] = _url(painter.layer(index, code))
+        if moment.final:
+            pictures["final"] = _url(painter.frame(states))
+        words = markup.sentence_html(moment) + markup.frontier_html(moment) + markup.variables_html(moment)
+        line = places.get(listing.place(moment) or ("", 0))
+        frames.append({"changes": changes, "words": words, "line": line, "final": bool(moment.final)})
+
+    boxes = [[cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start] for rows, cols in painter.board.boxes]
+    data = json.dumps({"pictures": pictures, "boxes": boxes, "shape": scene.shape, "frames": frames})
+    page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
+        title=escape(title),
+        css=markup.CSS,
+        source=listing.html(None),
+        last=len(steps) - 1,
+        width=painter.board.width,
+        data=base64.b64encode(gzip.compress(data.encode(), mtime=0)).decode(),
+    )
+    file.write_text(page, "utf-8", errors="replace")

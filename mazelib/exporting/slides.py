@@ -1,0 +1,73 @@
+"""Steps as pictures with their words: a GIF, a PDF or numbered PNG frames."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from matplotlib.backends.backend_pdf import PdfPages
+from PIL import GifImagePlugin, Image
+
+from mazelib.drawing import markup, style
+from mazelib.drawing.board import Board, Painter, as_image
+from mazelib.drawing.scene import Scene
+from mazelib.exporting.progress import tracked
+from mazelib.tracing.record import Run
+
+_WORDS = 150  # CSS pixels under the panels
+
+
+class _Slide:
+    def __init__(self, run: Run, title: str, density: float) -> None:
+        self.scene = Scene(run)
+        self.board = Board(self.scene.panels(), replace(style.LECTURE, density=density), above=46, below=_WORDS)
+        self.board.write(textwrap.shorten(title, 85, placeholder="…") if title.strip() else "", 10, 23)
+        top = self.board.height - _WORDS
+        self.texts = self.board.write("", top + 8, 18), self.board.write("", top + 90, 18)
+        self.texts[1].set_bbox({"boxstyle": "round,pad=0.25", "fc": style.FRONTIER, "lw": 0})
+
+    def caption(self, step: int) -> None:
+        moment = self.scene.run.at(step)
+        heading, items = markup.waiting(moment, 8)
+        cells = [
+            (f"[{text}]" if "path" in classes else text) + " ← next out" * ("out" in classes)
+            for text, classes in items
+        ]
+        words = markup.sentence(moment), f"{heading}{':' * bool(cells)}  {'  '.join(cells)}"
+        for text, content, lines in zip(self.texts, words, (3, 2), strict=True):
+            text.set_text("\n".join(textwrap.wrap(content, 118, max_lines=lines, placeholder=" …")))
+
+    def frames(self, steps: Sequence[int]) -> Iterator[Image.Image]:
+        painter = Painter(self.board)
+        for step in tracked(steps):
+            frame = painter.frame(self.scene.states(self.scene.run.at(step)))
+            self.caption(step)
+            rows = round(_WORDS * self.board.size.density)
+            frame[-rows:] = painter.footer(rows, self.texts)
+            yield as_image(frame)
+
+
+def write_gif(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
+    # Frame by frame, since Image.save would hold them all in memory.
+    with file.open("wb") as out:
+        for index, image in enumerate(_Slide(run, title, 1).frames(steps)):
+            if not index:
+                out.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0])
+            duration = 3000 if index == len(steps) - 1 else 900 if len(steps) <= 40 else 200
+            out.writelines(GifImagePlugin.getdata(image, duration=duration))
+        out.write(b";")
+
+
+def write_frames(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
+    digits = max(3, len(str(run.last)))
+    for step, image in zip(steps, _Slide(run, title, 2).frames(steps), strict=True):
+        image.save(file.with_stem(f"{file.stem}_{step:0{digits}}"), "png")
+
+
+def write_pdf(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
+    slide = _Slide(run, title, 2)
+    with PdfPages(file, metadata={"Title": title, "CreationDate": None}) as pdf:
+        for step in tracked(steps):
+            slide.board.paint(slide.scene.states(run.at(step)))
+            slide.caption(step)
+            pdf.savefig(slide.board.figure)  # type: ignore[no-untyped-call]

@@ -1,0 +1,94 @@
+"""`worksheet`: a pencil-and-paper trace, with its answer key on a page of its own."""
+
+import textwrap
+import zlib
+from pathlib import Path
+
+import matplotlib.style
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from mazelib.drawing import style
+from mazelib.drawing.board import LOCK, Board
+from mazelib.drawing.markup import trace_rows
+from mazelib.drawing.panels import MazePanel, PreviousPanel
+from mazelib.drawing.scene import Scene
+from mazelib.files import FilePath, as_path, staged
+from mazelib.maze import BY_LETTER, MazeError
+from mazelib.tracing.record import Run
+from mazelib.tracing.sentences import ending
+from mazelib.tracing.steps import Trace, run_of
+
+_MOST_STEPS, _LONGEST_SIDE = 100, 21
+_WIDTH, _HEIGHT, _ROW = 810, 1100, 26  # in hundredths of an inch: fits both A4 and Letter
+_COLUMNS = (40, 85, 215, 620, 770)
+_SIZE = style.Size(3 * _WIDTH // 2, 220, 13, 48)
+
+
+def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path:
+    """Write a PDF: the maze, a blank trace table and a blank `previous` grid; then the answer key."""
+    run, target = run_of(trace), as_path(path)
+    if target.suffix.lower() != ".pdf":
+        raise MazeError(f"A worksheet is a PDF. End the name {target.name!r} with .pdf.")
+    if run.outcome.stopped or run.fault or not run.search.frontier:
+        raise MazeError(f"A worksheet needs a right solver whose frontier can be followed. {ending(run)}")
+    if run.last > _MOST_STEPS or max(run.maze.shape) > _LONGEST_SIDE:
+        raise MazeError(
+            f"A worksheet takes at most {_MOST_STEPS} steps and {_LONGEST_SIDE} cells a side; this trace has "
+            f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Use a smaller maze, such as generate(5, 5)."
+        )
+    heading = textwrap.shorten(f"Trace {run.name} by hand" if title is None else str(title), 50, placeholder="…")
+    with staged(target) as file, LOCK, matplotlib.style.context("default"):
+        with PdfPages(file, metadata={"Title": heading, "CreationDate": None}) as pdf:
+            for key in (False, True):
+                for page in _pages(run, heading, key):
+                    pdf.savefig(page)  # type: ignore[no-untyped-call]
+    return target
+
+
+def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
+    maze, scene, last = run.maze, Scene(run), run.at(run.last)
+    panels = [MazePanel(maze, "maze"), PreviousPanel(maze, "previous: an arrow to the cell it was found from")]
+    height = Board(panels, _SIZE, above=130, keys=False).height
+    board = Board(panels, _SIZE, above=130, below=_HEIGHT - height, keys=False)
+    if key:
+        board.paint([(panels[0].blank(), run.path), (scene.previous_codes(last), None)])
+    code = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
+    order = ", ".join(BY_LETTER[letter].name.lower() for letter in maze.directions)
+    step = "enters one cell or retreats from one" if run.search.rule == "down" else "takes one cell and tries its neighbors"
+    task = f"A cell is (row, col). A step {step}, in the order {order}. Fill in a row for each step, draw the arrows of previous, and then the path."
+    pages = [board.figure]
+    _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
+    _write(pages[0], 40, 66, f"{code}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)
+    _write(pages[0], 40, 90, "\n".join(textwrap.wrap(task, 115)), 12)
+
+    head, *rows = trace_rows(run)
+    y = height + 14
+    for index, row in enumerate(rows):
+        cells = [textwrap.wrap(text, (right - left) * 10 // 62) for text, left, right in zip(row, _COLUMNS, _COLUMNS[1:], strict=False)]
+        tall = max(_ROW, 14 * max(map(len, cells)) + 10)
+        if y + tall > _HEIGHT - 36:
+            pages.append(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100)))
+            _write(pages[-1], 40, 36, f"{'Answer key, ' * key}{code}, continued", 12)
+            y = 64
+        if not index or y == 64:
+            _row(pages[-1], y, _ROW, head)
+            y += _ROW
+        # Step 0 is filled in, to show how.
+        _row(pages[-1], y, tall, ["\n".join(lines) for lines in cells] if key or not index else row[:1])
+        y += tall
+    return pages
+
+
+def _write(page: Figure, x: float, y: float, text: str, size: float) -> None:
+    page.text(x / _WIDTH, 1 - y / _HEIGHT, text, va="top", fontsize=size * 0.72, parse_math=False)
+
+
+def _row(page: Figure, y: float, tall: float, texts: list[str]) -> None:
+    for x, text in zip(_COLUMNS, texts, strict=False):
+        _write(page, x + 5, y + 7, text, 11)
+    top, bottom, xs = 1 - y / _HEIGHT, 1 - (y + tall) / _HEIGHT, [x / _WIDTH for x in _COLUMNS]
+    lines = [([xs[0], xs[-1]], [edge, edge]) for edge in (top, bottom)] + [([x, x], [top, bottom]) for x in xs]
+    for across, down in lines:
+        page.add_artist(Line2D(across, down, color="#777777", linewidth=0.5))

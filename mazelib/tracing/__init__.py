@@ -1,0 +1,1 @@
+"""Solver + Maze -> Trace. The only part of mazelib that touches interpreter frames."""

@@ -1,0 +1,91 @@
+"""Solver + Maze -> Run."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from mazelib import solvers
+from mazelib.maze import Cell, Maze, MazeError, require_maze
+from mazelib.paths import as_cells
+from mazelib.tracing.builtin import builtin_behind, run_builtin
+from mazelib.tracing.guard import Guard, Outcome, code_of
+from mazelib.tracing.record import Run, fault_in, pack
+from mazelib.tracing.recorder import Recorder
+from mazelib.tracing.roles import find_search
+from mazelib.tracing.values import cell_in
+from mazelib.tracing.walks import find_walk
+
+Solver = Callable[[Maze], object]
+
+MOST_BUILTIN = 2_000_000
+MOST_PATHS = 300_000  # bfs_paths copies a whole path for every cell
+MOST_BY_LINE = 50_000
+
+
+def name_of(function: object) -> str:
+    code = code_of(function)
+    return str(getattr(function, "__name__", None) or (code.co_name if code else "solver"))
+
+
+def require_function(function: Any, *parameters: str) -> None:
+    """Refuse what can't be called with these parameters."""
+    if not callable(function):
+        raise MazeError(
+            f"Expected a function, but got a {type(function).__name__}. "
+            "Pass the function itself, without calling it: bfs, not bfs(maze)."
+        )
+    try:
+        with suppress(ValueError):  # no signature is known
+            inspect.signature(function).bind(*parameters)
+    except TypeError as error:
+        raise MazeError(
+            f"{name_of(function)} will be called as {name_of(function)}({', '.join(parameters)}), "
+            f"which fails: {error}. Change its parameters."
+        ) from None
+
+
+def path_in(outcome: Outcome) -> list[Cell] | None:
+    """What was returned, if it is a list of cells."""
+    if not hasattr(outcome.value, "__len__"):
+        return None
+    try:
+        cells = as_cells(outcome.value)
+    except MazeError:
+        return None
+    return cells if all(map(cell_in, cells)) else None
+
+
+def run_solver(solver: Solver, maze: Maze) -> Run:
+    """Record a run in the quickest way that suits the solver, and pass on what it printed."""
+    require_function(solver, "maze")
+    require_maze(maze)
+    known = builtin_behind(solver)
+    most = MOST_BY_LINE if not known else MOST_PATHS if known is solvers.bfs_paths else MOST_BUILTIN
+    if maze.rows * maze.cols > most:
+        raise MazeError(
+            f"This maze has {maze.rows * maze.cols:,} cells, and {name_of(solver)} can be traced on at most "
+            f"{most:,}. For the path alone use shortest_path(maze), and draw(maze, path) to see it."
+        )
+    if not known:
+        run = run_by_line(solver, maze)[0]
+        print(run.outcome.printed, end="")
+        return run
+    search, outcome = run_builtin(solver, known, maze)
+    path: Any = outcome.value
+    return Run(solver, name_of(solver), maze, search, replace(outcome, value=None), path and pack(path))
+
+
+def run_by_line(solver: Solver, maze: Maze, budget: int | None = None) -> tuple[Run, Recorder]:
+    """Record every line of a run."""
+    log = Recorder(maze)
+    outcome = Guard(solver, maze.rows * maze.cols, log, budget).call(maze)
+    path = path_in(outcome)
+    final = max(0, len(log.lines.events) - 1)
+    if outcome.why == "crash" and log.raised is not None:
+        final = log.raised
+    walk = find_walk(log, path, right=not outcome.why and not fault_in(maze, outcome, path))
+    search = find_search(log, walk, final)
+    packed = None if path is None else pack(path)
+    return Run(solver, name_of(solver), maze, search, outcome, packed, log.lines), log

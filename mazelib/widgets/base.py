@@ -1,0 +1,154 @@
+"""What every widget shares: its picture, its display bundle, its errors, and its end."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from importlib.resources import files
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import anywidget
+import ipywidgets as w
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from mazelib.display import Bundle, bundle
+from mazelib.drawing import markup
+from mazelib.drawing.board import LOCK, Board, Painter, encode
+from mazelib.drawing.figures import Picture
+from mazelib.drawing.scene import State
+
+# ipywidgets keeps every widget until it is closed. So only the views used last keep their figure,
+# and running a cell again closes the views that it made before.
+_KEPT = 4
+_painters: OrderedDict["View", Painter] = OrderedDict()
+_made_in: WeakKeyDictionary["View", tuple[str, str]] = WeakKeyDictionary()
+
+
+def script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def button(label: str, action: Callable[[], object], tooltip: str = "") -> w.Button:
+    made = w.Button(description=label, tooltip=tooltip or label, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
+
+
+def styled(widget: Any, name: str) -> Any:
+    return widget.add_class(name)
+
+
+def note_html(text: str) -> str:
+    return f'<div class="mz-note mz-say">{escape(text)}</div>'
+
+
+class Helper(anywidget.AnyWidget):
+    """Invisible. Brings the style sheet, the keys, and what a screen reader needs."""
+
+    _esm = script("helper.js")
+    _css = markup.CSS
+    targets = traitlets.Dict().tag(sync=True)
+    label = traitlets.Unicode().tag(sync=True)
+
+
+class View(w.VBox):  # type: ignore[misc]
+    """A box with a picture. Subclasses give the board, and the text that states their result."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__()
+        self.add_class("mz")
+        self._image = w.Image(format="png")
+        self._problem = w.HTML()
+        self._helper = Helper(label=label)
+        self._unlisted: list[w.Widget] = []  # to be closed with the view, though not among its children
+        self._retire_earlier()
+
+    def _board(self) -> Board:
+        raise NotImplementedError
+
+    def _summary(self) -> str:
+        raise NotImplementedError
+
+    def _still(self) -> bytes:
+        """The picture that stands in where no kernel runs."""
+        return bytes(self._image.value)
+
+    def _arrange(self, *children: w.Widget) -> None:
+        self.children = [*children, self._problem, self._helper]
+
+    def _png(self, states: Sequence[State | None]) -> bytes:
+        with LOCK:
+            if self not in _painters:
+                _painters[self] = Painter(self._board())
+                self._image.width = _painters[self].board.width
+                while len(_painters) > _KEPT:
+                    _painters.popitem(last=False)[1].close()
+            _painters.move_to_end(self)
+            return encode(_painters[self].frame(states))
+
+    def _drop_board(self) -> None:
+        with LOCK:
+            if self in _painters:
+                _painters.pop(self).close()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Show an error in the widget. In a kernel's callback it would otherwise vanish."""
+        try:
+            with LOCK:
+                yield
+            self._problem.value = ""
+        except Exception as error:
+            self._problem.value = markup.error_html(error)
+            if not running_loop():
+                raise
+
+    def _retire_earlier(self) -> None:
+        kernel = getattr(get_ipython(), "kernel", None)  # type: ignore[no-untyped-call]
+        request = kernel.get_parent() if hasattr(kernel, "get_parent") and kernel else {}
+        cell = request.get("metadata", {}).get("cellId")
+        if cell and request["header"]["msg_type"] == "execute_request":
+            execution = request["header"]["msg_id"]
+            for view, (its_cell, its_execution) in list(_made_in.items()):
+                if its_cell == cell and its_execution != execution:
+                    view.close()
+            _made_in[self] = cell, execution
+
+    def close(self) -> None:
+        if getattr(self, "comm", None) and hasattr(self, "_unlisted"):
+            self._drop_board()
+            _made_in.pop(self, None)
+            for part in (*self.children, *self._unlisted, self.layout):
+                close_all(part)
+            self._image.value = b""
+            self._forget()
+        super().close()
+
+    def _forget(self) -> None:
+        """Let go of anything large: IPython's output history may keep a closed view."""
+
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+        data, metadata = bundle(Picture(self._still(), int(self._image.width), self._summary()))
+        return {**super()._repr_mimebundle_(**options), **data}, metadata
+
+    def __repr__(self) -> str:
+        return self._summary() if getattr(self, "comm", None) and self.children else "<closed widget>"
+
+
+def close_all(widget: w.Widget) -> None:
+    """Close a widget with its children, layout and style, which ipywidgets leaves open."""
+    if not isinstance(widget, View):
+        parts = (getattr(widget, name, None) for name in ("layout", "style"))
+        for part in (*getattr(widget, "children", ()), *filter(None, parts)):
+            close_all(part)
+    widget.close()

@@ -1,0 +1,145 @@
+// The editor's drawing surface. It paints at once, and tells the kernel the whole drawing:
+// while a stroke lasts as `draft`, which may be dropped, and at its end as a message, which is not.
+const ARROWS = { ArrowRight: [0, 1], ArrowLeft: [0, -1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const HELP = "Click or drag to paint or erase walls. Drag S or E to move it. " +
+  "Keys: arrows move, Space paints, S and E place the ends, Z undoes.";
+const same = (a, b) => a[0] === b[0] && a[1] === b[1];
+const make = (tag, properties, style) => {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.style.cssText = style;
+  return node;
+};
+
+function render({ model, el }) {
+  const canvas = make("canvas", { tabIndex: 0 }, "touch-action:none;cursor:crosshair;display:block;margin:36px 0 4px;outline-offset:2px;box-shadow:0 0 0 1px #888");
+  const help = make("div", { textContent: HELP }, "font-size:12px;line-height:1.3");
+  const copy = make("button", { textContent: "copy as text", className: "jupyter-button" }, "width:auto;margin:4px 0");
+  const text = make("textarea", { readOnly: true, hidden: true, rows: 5, wrap: "off", ariaLabel: "the maze as text" }, "width:95%;font-family:monospace");
+  const spoken = make("div", { className: "mz-spoken", role: "status" }, "");
+  canvas.setAttribute("role", "application");
+  canvas.setAttribute("aria-label", `Maze drawing. ${HELP}`);
+  canvas.dataset.lmSuppressShortcuts = "true";
+  el.style.cssText = "flex:0 0 400px;padding-left:8px";
+  el.append(canvas, help, copy, text, spoken);
+  let walls, ends, revision, size, cursor = [0, 0], tool = null, stroke = 0;
+
+  function load() {
+    const { draft, drawing } = { draft: model.get("draft"), drawing: model.get("drawing") };
+    const latest = draft.revision === drawing.revision ? draft : drawing; // a view may be made again later
+    walls = latest.walls.map((row) => [...row]);
+    ends = { S: [...latest.start], E: [...latest.end] };
+    revision = latest.revision;
+    stroke = draft.stroke ?? 0;
+    size = Math.min(44, 372 / walls[0].length, 300 / walls.length);
+    cursor = clamp(cursor);
+    paint();
+  }
+
+  const clamp = ([row, col]) => [Math.max(0, Math.min(walls.length - 1, row)), Math.max(0, Math.min(walls[0].length - 1, col))];
+
+  function paint() {
+    const colors = model.get("colors"), unit = Math.ceil(size * 2), pen = canvas.getContext("2d");
+    canvas.width = unit * walls[0].length;
+    canvas.height = unit * walls.length;
+    canvas.style.width = `${size * walls[0].length}px`;
+    pen.fillStyle = colors.grid;
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    const gap = unit > 12 ? 1 : 0;
+    walls.forEach((line, row) => line.forEach((symbol, col) => {
+      pen.fillStyle = symbol === "#" ? colors.wall : "white";
+      pen.fillRect(col * unit, row * unit, unit - gap, unit - gap);
+    }));
+    Object.assign(pen, { font: `bold ${Math.max(20, unit * 0.6)}px sans-serif`, textAlign: "center", textBaseline: "middle", fillStyle: colors.cursor });
+    for (const [letter, [row, col]] of Object.entries(ends)) pen.fillText(letter, (col + 0.5) * unit, (row + 0.55) * unit);
+    if (document.activeElement === canvas) {
+      Object.assign(pen, { strokeStyle: colors.cursor, lineWidth: 4 });
+      pen.strokeRect(cursor[1] * unit + 2, cursor[0] * unit + 2, unit - 4, unit - 4);
+    }
+  }
+
+  const endAt = (cell) => Object.keys(ends).find((letter) => same(ends[letter], cell));
+  const opposite = ([row, col]) => (walls[row][col] === "#" ? "." : "#");
+
+  function apply(what, [row, col]) {
+    if (what in ends) {
+      if (walls[row][col] !== "#") ends[what] = [row, col];
+    } else if (!endAt([row, col])) {
+      walls[row][col] = what;
+    }
+  }
+
+  function tell(finished) {
+    const drawing = { walls: walls.map((row) => row.join("")), start: ends.S, end: ends.E, revision, stroke };
+    paint();
+    if (finished) model.send(drawing);
+    model.set("draft", drawing);
+    model.save_changes();
+  }
+
+  function cellAt(event) {
+    const box = canvas.getBoundingClientRect();
+    return clamp([
+      Math.floor(((event.clientY - box.top) / box.height) * walls.length),
+      Math.floor(((event.clientX - box.left) / box.width) * walls[0].length),
+    ]);
+  }
+
+  canvas.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    cursor = cellAt(event);
+    tool = endAt(cursor) ?? opposite(cursor);
+    stroke += 1;
+    apply(tool, cursor);
+    tell(false);
+  };
+  canvas.onpointermove = (event) => {
+    if (!tool || same(cellAt(event), cursor)) return;
+    // A fast pointer skips cells, so fill in the line since its last event.
+    const from = cursor, to = cellAt(event), steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
+    for (let k = 1; k <= steps; k++) apply(tool, from.map((part, axis) => Math.round(part + ((to[axis] - part) * k) / steps)));
+    cursor = to;
+    tell(false);
+  };
+  canvas.onpointerup = canvas.onpointercancel = () => {
+    if (!tool) return;
+    tool = null;
+    canvas.focus({ preventScroll: true });
+    tell(true);
+  };
+  canvas.onfocus = canvas.onblur = paint;
+  canvas.onkeydown = (event) => {
+    const key = event.key.toUpperCase();
+    if (key === "Z") {
+      model.send({ undo: true });
+    } else if (event.ctrlKey || event.metaKey || event.altKey) {
+      return;
+    } else if (event.key in ARROWS) {
+      cursor = clamp(cursor.map((part, axis) => part + ARROWS[event.key][axis]));
+      paint();
+    } else if ([" ", "ENTER", "S", "E"].includes(key)) {
+      stroke += 1;
+      apply(key in ends ? key : opposite(cursor), cursor);
+      tell(true);
+    } else if (key === "ESCAPE") {
+      el.closest(".jp-Cell")?.focus();
+    } else {
+      return;
+    }
+    const what = { S: "start", E: "end" }[endAt(cursor)] ?? (opposite(cursor) === "." ? "wall" : "open");
+    spoken.textContent = `row ${cursor[0]}, column ${cursor[1]}: ${what}`;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  copy.onclick = () => {
+    text.hidden = false; // the clipboard is closed to pages that are not secure, so show the text too
+    text.value = model.get("text");
+    text.select();
+    navigator.clipboard?.writeText(text.value).catch(() => {});
+  };
+  model.on("change:text", () => { text.value = model.get("text"); });
+  model.on("change:drawing", load);
+  load();
+}
+
+export default { render };

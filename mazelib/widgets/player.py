@@ -1,0 +1,62 @@
+"""A view driven by a slider, with back, forward and play."""
+
+import ipywidgets as w
+
+from mazelib.widgets.base import View, button, running_loop, styled
+
+_SPEEDS = {"slow": 1200, "normal": 500, "fast": 120, "fastest": 30}  # milliseconds a step
+
+
+class Player(View):
+    """Subclasses draw position k in `_show(k)`."""
+
+    def __init__(self, label: str, last: int, unit: str = "step") -> None:
+        super().__init__(label)
+        self.slider = w.IntSlider(0, 0, last, description=unit, layout={"flex": "1 1 180px", "width": "auto"})
+        self._play = w.Play(min=0, max=last, interval=_SPEEDS["normal"], show_repeat=False)
+        self._play.layout.flex = "0 0 auto"
+        speed = w.Dropdown(options=_SPEEDS, value=self._play.interval, description="speed")
+        speed.layout.width = "auto"
+        speed.observe(lambda change: setattr(self._play, "interval", change.new), "value")
+        self._unlisted.append(w.jslink((self.slider, "value"), (self._play, "value")))
+        self._helper.targets = {"slider": self.slider.model_id, "play": self._play.model_id}
+        self._clicks: int | None = None
+        back = button("◀ back", lambda: self._click(-1), "back")
+        forward = button("forward ▶", lambda: self._click(1), "forward")
+        self._bar = styled(w.HBox([back, forward, self.slider, self._play, speed]), "mz-bar")
+        self._quiet = False
+        self.slider.observe(lambda _: self._redraw(), "value")
+
+    def _show(self, position: int) -> None:
+        raise NotImplementedError
+
+    def _redraw(self) -> None:
+        if not self._quiet:
+            with self._reporting():
+                self._show(self.slider.value)
+
+    def _rescale(self, last: int, position: int) -> None:
+        """Give the slider a new range and place, and draw once."""
+        self._quiet = True
+        try:
+            self._play.playing = False
+            self._play.max = self.slider.max = last
+            self.slider.value = position
+        finally:
+            self._quiet = False
+        self._show(self.slider.value)
+
+    def _click(self, move: int) -> None:
+        """Move at once; clicks that follow closely are added up, or they would queue behind the drawing."""
+        if self._clicks is not None:
+            self._clicks = min(max(self._clicks + move, -self.slider.value), self.slider.max - self.slider.value)
+            return
+        self.slider.value += move
+        if loop := running_loop():
+            self._clicks = 0
+            loop.call_later(0.04, self._catch_up)
+
+    def _catch_up(self) -> None:
+        move, self._clicks = self._clicks, None
+        if move:
+            self._click(move)

@@ -1,0 +1,116 @@
+"""`predict`: a quiz on which cell a solver takes next."""
+
+from functools import partial
+
+import ipywidgets as w
+
+from mazelib.drawing import markup
+from mazelib.drawing.board import Board
+from mazelib.drawing.scene import Scene
+from mazelib.maze import BY_LETTER, Cell, Maze, MazeError
+from mazelib.tracing.record import Run
+from mazelib.tracing.running import Solver, run_solver
+from mazelib.tracing.sentences import count
+from mazelib.widgets.base import View, button, note_html, styled
+
+_CHOICES = 6
+
+
+class Quiz(View):
+    """The widget that `predict` returns. `score` is (right, asked)."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(f"A quiz on the order in which {run.name} takes cells.")
+        self._run, self._scene = run, Scene(run)
+        self._questions = [k for k in range(2, run.last + 1) if not run.search.retreats[k]]
+        self._cells: list[Cell] = []
+        self._buttons = [button("", partial(self._press, index)) for index in range(_CHOICES)]
+        self._frontier, self._verdict, self._question = w.HTML(), w.HTML(), w.HTML()
+        again = button("start again", self._restart)
+        choices = styled(w.HBox([self._question, *self._buttons, again]), "mz-bar")
+        self._arrange(self._image, self._frontier, choices, self._verdict)
+        self._restart()
+
+    def _restart(self) -> None:
+        self.score = 0, 0
+        self._ask("")
+
+    def _press(self, index: int) -> None:
+        if index < len(self._cells):
+            self.answer(self._cells[index])
+
+    def answer(self, cell: Cell) -> None:
+        """Answer the question on show, as its buttons do."""
+        right, asked = self.score
+        if asked < len(self._questions):
+            step = self._questions[asked]
+            correct = cell == self._run.search.cell(step)
+            self.score = right + correct, asked + 1
+            self._ask(f"Right, {cell}." if correct else f"Not {cell}. {self._reason(cell, step)}")
+
+    def _seen(self, step: int) -> int:
+        """The step on show when `step` is asked for: retreats in between are part of the question."""
+        return max(k for k in range(step) if not self._run.search.retreats[k])
+
+    def _ask(self, verdict: str) -> None:
+        with self._reporting():
+            right, asked = self.score
+            over = asked == len(self._questions)
+            moment = self._run.at(self._run.last if over else self._seen(self._questions[asked]))
+            self._cells = [] if over else self._choices(self._questions[asked])
+            for index, choice in enumerate(self._buttons):
+                choice.description = choice.tooltip = str(self._cells[index]) if index < len(self._cells) else ""
+                choice.layout.display = None if choice.description else "none"
+            self._image.value = self._png(self._scene.states(moment))
+            self._frontier.value = markup.frontier_html(moment, mark=False)
+            question = "That was the last one." if over else "Which cell is taken next?"
+            self._question.value = f"<b>{question}</b>&ensp;"
+            self._verdict.value = note_html(f"{verdict} Score: {right} of {asked}.".strip())
+
+    def _choices(self, step: int) -> list[Cell]:
+        """The right cell and the likeliest wrong ones, sorted so that their order tells nothing."""
+        search, maze, moment = self._run.search, self._run.maze, self._run.at(self._seen(step))
+        waiting = search.frontier.cells_at(moment.time) if search.frontier else []
+        if search.rule == "down":
+            waiting = [other for cell in waiting[::-1] for other in maze.neighbors(cell) if other not in waiting]
+        near = [cell for cell in maze.around(moment.current or maze.start) if maze.in_bounds(cell)]
+        likely = [search.cell(step) or maze.start, *waiting[:1], *waiting[-1:], *near, *waiting]
+        return sorted(list(dict.fromkeys(likely))[:_CHOICES])
+
+    def _reason(self, guess: Cell, step: int) -> str:
+        search, maze, moment = self._run.search, self._run.maze, self._run.at(self._seen(step))
+        cell = search.cell(step)
+        waiting = search.frontier.cells_at(moment.time) if search.frontier else []
+        if not maze.is_open(guess):
+            wrong = "That is a wall." if maze.in_bounds(guess) else "That is off the grid."
+        elif guess in search.order()[: search.taken(moment.step)]:
+            wrong = "It has been taken already."
+        else:
+            wrong = "It must wait its turn." if guess in waiting or search.rule == "down" else "It is not waiting."
+        if search.rule != "down" or not search.frontier:
+            why = {"oldest": ": it has waited longest", "newest": ": it joined last"}.get(search.rule, "")
+            return f"{wrong} The next is {cell}{why}."
+        parent = search.frontier.cells_at(int(search.times[step]))[-2:][0]
+        back = f"{moment.current} has no unvisited neighbor, so the search retreats to {parent}. "
+        ways = dict(zip(maze.around(parent), maze.directions, strict=True))
+        way = f" ({BY_LETTER[ways[cell]].name.lower()})" if cell in ways else ""
+        first = f"The first unvisited neighbor of {parent} that it tries is {cell}{way}."
+        return f"{wrong} {back if parent != moment.current else ''}{first}"
+
+    def _board(self) -> Board:
+        return Board(self._scene.panels())
+
+    def _summary(self) -> str:
+        return f"Which cell does {self._run.name} take next? {count(len(self._questions), 'question')}."
+
+    def _forget(self) -> None:
+        del self._run, self._scene
+
+
+def predict(solver: Solver, maze: Maze) -> Quiz:
+    """Ask "which cell is taken next?" at every step, give the reason for a miss, and keep the score."""
+    run = run_solver(solver, maze)
+    if run.search.taken(run.last) < 2:
+        reason = run.outcome.stopped or "Try a maze in which the start has a neighbor and is not the end."
+        raise MazeError(f"{run.name} takes fewer than two cells here, so there is nothing to predict. {reason}")
+    return Quiz(run)

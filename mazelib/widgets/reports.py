@@ -1,0 +1,83 @@
+"""How a Report shows itself in a notebook: the two answers side by side, a hint, a fix, and the replay."""
+
+import base64
+from html import escape
+
+import ipywidgets as w
+
+from mazelib.checking.report import Finding, Report, parts_of
+from mazelib.display import Bundle, bundle
+from mazelib.drawing import style
+from mazelib.drawing.board import Board
+from mazelib.drawing.figures import single_size
+from mazelib.drawing.panels import MazePanel
+from mazelib.drawing.scene import State
+from mazelib.tracing.record import pack
+from mazelib.widgets.base import View, button
+from mazelib.widgets.stepping import Stepper
+
+
+def verdict_html(headline: str, passed: bool | None, notes: tuple[str, ...] = ()) -> str:
+    """A line of feedback. `passed` is None for an exercise not yet attempted."""
+    sign, color = {True: ("✓", style.PATH), False: ("✗", "#cc3311"), None: ("○", "#888888")}[passed]
+    more = "".join(f"<br>Note: {escape(note)}" for note in notes)
+    frame = f"border-left: 4px solid {color}; padding: 3px 8px"
+    return f'<div style="{frame}"><b>{sign} {escape(headline)}</b>{more}</div>'
+
+
+def _details_html(finding: Finding) -> str:
+    answers = f"Yours: {finding.yours}\nA right answer: {finding.right}"
+    html = f'<div style="white-space: pre-wrap">{escape(finding.symptom)}\n{escape(answers)}</div>'
+    fix = f"<details><summary>Show the fix</summary>{escape(finding.mistake.fix)}</details>"
+    return f"{html}<div><b>Hint:</b> {escape(finding.mistake.hint)}</div>{fix * bool(finding.mistake.fix)}"
+
+
+class Failure(View):
+    def __init__(self, headline: str, finding: Finding) -> None:
+        super().__init__("Your answer beside a right one.")
+        self._headline, self._finding = headline, finding
+        self._image.value = self._png([self._state(index) for index in (0, 1)])
+        parts = [w.HTML(verdict_html(headline, False)), self._image, w.HTML(_details_html(finding))]
+        self._replay = w.VBox()
+        if finding.run:
+            self._open = button(f"Replay it from step {finding.step}, where it goes wrong", self._show_replay)
+            self._open.layout.align_self = "flex-start"
+            parts.append(self._open)
+        self._arrange(*parts, self._replay)
+
+    def _board(self) -> Board:
+        finding = self._finding
+        answers = zip(("yours", "a right answer"), finding.cells, strict=True)
+        titles = [who + ": no path" * (cells is None and finding.joined) for who, cells in answers]
+        return Board([MazePanel(finding.maze, title) for title in titles], single_size(finding.maze, 2), keys=False)
+
+    def _state(self, index: int) -> State:
+        finding, cells = self._finding, self._finding.cells[index] or []
+        codes = MazePanel(finding.maze, "").blank()
+        for cell in cells if codes.shape == finding.maze.shape else ():
+            if finding.maze.is_open(cell) or (finding.maze.in_bounds(cell) and not finding.joined):
+                codes[cell] = MazePanel.VISITED if finding.joined else MazePanel.FRONTIER
+        return codes, pack(cells) if finding.joined else None
+
+    def _show_replay(self) -> None:
+        with self._reporting():
+            if self._finding.run and not self._replay.children:
+                self._replay.children = [Stepper(self._finding.run, step=self._finding.step)]
+                self._open.layout.display = "none"
+
+    def _summary(self) -> str:
+        return self._headline
+
+
+@bundle.register
+def _(report: Report) -> Bundle:
+    headline, finding, notes = parts_of(report)
+    if finding is None:
+        return {"text/plain": repr(report), "text/html": verdict_html(headline, report.passed or None, notes)}, {}
+    view = Failure(headline, finding)
+    data, _ = view._repr_mimebundle_()
+    source = f"data:image/png;base64,{base64.b64encode(view._image.value).decode()}"
+    picture = f'<img src="{source}" width="{view._image.width}" alt="Your answer beside a right one.">'
+    del data["image/png"]
+    html = verdict_html(headline, False) + picture + _details_html(finding)
+    return data | {"text/plain": repr(report), "text/html": html}, {}

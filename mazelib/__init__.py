@@ -1,6 +1,5 @@
 """Mazes, plain solvers, and ways to watch and check them. The manual is README.md in this folder."""
 
-from mazelib.widgets import reports as _reports  # noqa: F401 (gives Report its picture)
 from mazelib.checking.checker import check
 from mazelib.checking.report import Report
 from mazelib.drawing.figures import draw, draw_step
@@ -14,6 +13,7 @@ from mazelib.reading import load, parse, save
 from mazelib.solvers import bfs, bfs_paths, dfs, dfs_backtracking, dfs_recursive, dfs_stack
 from mazelib.tracing.steps import Step, Trace, trace
 from mazelib.tuned import shortest_path
+from mazelib.widgets import reports as _reports  # noqa: F401 (gives Report its picture)
 from mazelib.widgets.comparing import compare
 from mazelib.widgets.editing import editor
 from mazelib.widgets.predicting import predict

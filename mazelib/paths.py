@@ -12,7 +12,7 @@ def reconstruct_path(previous: Any, start: Cell, end: Cell) -> list[Cell] | None
     start, cell = _cell(start, "The start"), _cell(end, "The end")
     path = {cell: None}  # a dict keeps the order, and spots a cycle at once
     while cell != start:
-        parent = _parent(previous, cell)
+        parent = parent_of(previous, cell)
         if parent is None:
             return None
         if parent in path:
@@ -65,7 +65,8 @@ def _cell(value: object, what: str) -> Cell:
     return cell
 
 
-def _parent(previous: Any, cell: Cell) -> Cell | None:
+def parent_of(previous: Any, cell: Cell) -> Cell | None:
+    """A cell's entry in `previous`, a grid or a dict."""
     try:
         parent = previous.get(cell) if isinstance(previous, Mapping) else previous[cell[0]][cell[1]]
     except (IndexError, TypeError) as error:

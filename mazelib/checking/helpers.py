@@ -9,7 +9,7 @@ import numpy as np
 from mazelib.checking import mazes
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Finding, Report, failed, unwritten
-from mazelib.checking.symptoms import RUNAWAY, answer, is_unwritten, misshapen, writes_to_maze
+from mazelib.checking.symptoms import RUNAWAY, answer, misshapen, writes_to_maze
 from mazelib.maze import Cell, Maze
 from mazelib.solvers import bfs
 from mazelib.tracing.guard import Guard, Outcome
@@ -37,7 +37,7 @@ def _stopped(outcome: Outcome) -> Mistake:
 def check_moves(function: Helper) -> Report:
     """`function(maze, cell)` must give the cells of `maze.neighbors(cell)`, in any order."""
     name = name_of(function)
-    if is_unwritten(_call(function, mazes.drawn("S.E"), (0, 1))):
+    if _call(function, mazes.drawn("S.E"), (0, 1)).unwritten:
         return unwritten(name)
     every = [*mazes.rounds()[0], *mazes.rounds()[1][::6], *mazes.rounds()[2][:2]]
     findings = []
@@ -94,7 +94,7 @@ def _moves_symptom(maze: Maze, cell: Cell, outcome: Outcome, given: list[Cell] |
 def check_reconstruct(function: Helper) -> Report:
     """`function(previous, start, end)` must follow `previous` back. It may expect a grid or a dict."""
     name, every = name_of(function), [*mazes.rounds()[0], *mazes.rounds()[2][-4:]]
-    if is_unwritten(_call(function, _previous(every[0], "grid"), every[0].start, every[0].end)):
+    if _call(function, _previous(every[0], "grid"), every[0].start, every[0].end).unwritten:
         return unwritten(name)
     attempts = []
     for form in ("grid", "dict", "dict with the start"):

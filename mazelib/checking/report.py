@@ -1,7 +1,7 @@
 """The checker's answer."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mazelib.checking.mistakes import Mistake
 from mazelib.display import Shown
@@ -32,7 +32,8 @@ class Report(Shown):
     passed: bool
     _headline: str
     _finding: Finding | None = None
-    _notes: tuple[str, ...] = field(default=())
+    _notes: tuple[str, ...] = ()
+    _attempted: bool = True
 
     @property
     def maze(self) -> Maze | None:
@@ -50,14 +51,9 @@ class Report(Shown):
         return "\n".join(filter(None, [*lines, *(f"Note: {note}" for note in self._notes)]))
 
 
-def parts_of(report: Report) -> tuple[str, Finding | None, tuple[str, ...]]:
-    """A report's headline, finding and notes, for the code that displays it."""
-    return report._headline, report._finding, report._notes
-
-
 def failed(name: str, finding: Finding) -> Report:
     return Report(False, f"{name} is not right yet: {finding.mistake.title}.", finding)
 
 
 def unwritten(name: str) -> Report:
-    return Report(False, f"{name}: not attempted yet. Fill in the function, then run this cell again.")
+    return Report(False, f"{name}: not attempted yet. Fill it in, then run the cell again.", _attempted=False)

@@ -10,7 +10,7 @@ from typing import Any
 from mazelib.checking import mazes
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Finding, Report, failed, unwritten
-from mazelib.checking.symptoms import Case, is_unwritten
+from mazelib.checking.symptoms import Case
 from mazelib.maze import Maze
 from mazelib.tracing.guard import Guard
 from mazelib.tracing.record import fault_in
@@ -33,12 +33,14 @@ class SearchCheck:
         self.readable, self.followed = True, False
 
     def report(self) -> Report:
-        if is_unwritten(self._case(mazes.drawn("S.E")).outcome):
+        if self._case(mazes.drawn("S.E")).outcome.unwritten:
             return unwritten(self.name)
         if finding := self._failure():
             return failed(self.name, self._cause(finding))
         if self.kind != "path" and not (self.readable and self.followed):
-            self.notes["The order in which it takes cells could not be followed: only its paths were judged."] = None
+            self.notes[
+                "The order in which it takes cells could not be followed: only its paths were judged."
+            ] = None
         headline = f"{self.name} passed: {_GOALS[self.kind]} on all {self.tried} mazes."
         return Report(True, headline, None, tuple(self.notes))
 
@@ -101,7 +103,9 @@ class SearchCheck:
         missed = {name: found for name, found in ways.items() if found and found.mistake is Mistake.MISSED}
         lopsided = next(filter(None, map(self._wrong, mazes.lopsided())), None)
         if lopsided and not any(map(self._wrong, mazes.symmetric())):
-            text = "It is right on mazes that stay the same when rows and columns change places, but not here."
+            text = (
+                "It is right on mazes that stay the same when rows and columns change places, but not here."
+            )
             return replace(lopsided, mistake=Mistake.SWAPPED, symptom=f"{text} {lopsided.symptom}")
         if 0 < len(missed) == sum(map(bool, ways.values())) < 4:
             found = self._shrunk(next(iter(missed.values())))

@@ -25,12 +25,6 @@ def answer(outcome: Outcome) -> str:
     return "no answer" if outcome.why else brief(outcome.value, 12)
 
 
-def is_unwritten(outcome: Outcome) -> bool:
-    """Is the function still a stub?"""
-    nothing = outcome.value is None or outcome.value is ...
-    return outcome.why == "unwritten" or (not outcome.why and nothing and outcome.lines <= 3)
-
-
 def writes_to_maze(outcome: Outcome) -> bool:
     return any(sign in outcome.error for sign in ("read-only", "WRITEABLE", "FrozenInstanceError"))
 

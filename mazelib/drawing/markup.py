@@ -25,7 +25,11 @@ def sentence(moment: Moment) -> str:
     if run.lines and moment.time != run.search.times[moment.step]:
         number, event = run.lines.numbers[moment.time], run.lines.events[moment.time]
         name = run.lines.calls[moment.time].code.co_name
-        doing = {"call": f"{name} is called.", "return": f"{name} returns.", "exception": "An error is raised."}
+        doing = {
+            "call": f"{name} is called.",
+            "return": f"{name} returns.",
+            "exception": "An error is raised.",
+        }
         return f"In step {moment.step}. " + doing.get(event, f"Line {number} is about to run.")
     return f"Step {moment.step}. {explain(run, moment.step)}"
 
@@ -71,7 +75,8 @@ def waiting(moment: Moment, room: int, mark: bool = True) -> tuple[str, list[tup
 
 
 def sentence_html(moment: Moment) -> str:
-    trouble = moment.final and (moment.run.outcome.stopped or moment.run.fault)
+    outcome = moment.run.outcome
+    trouble = moment.final and not outcome.unwritten and (outcome.stopped or moment.run.fault)
     return f'<div class="mz-sentence{" mz-trouble" * bool(trouble)}">{escape(sentence(moment))}</div>'
 
 
@@ -114,7 +119,9 @@ def trace_rows(run: Run) -> list[list[str]]:
     for step, time in enumerate(search.times.tolist()):
         verb = ("retreat from " if search.retreats[step] else "enter ") if down else ""
         frontier = search.frontier.cells_at(time) if search.frontier else []
-        new = search.visited.joined(int(search.times[step - 1]) if step else -1, time) if search.visited else []
+        new = (
+            search.visited.joined(int(search.times[step - 1]) if step else -1, time) if search.visited else []
+        )
         taken = verb + _cell(search.cell(step)) if step else ""
         rows.append([str(step), taken, " ".join(map(_cell, frontier)), " ".join(map(_cell, new))])
     return rows
@@ -126,7 +133,9 @@ class Listing:
     def __init__(self, run: Run) -> None:
         codes = [call.code for call in dict.fromkeys(run.lines.calls)] if run.lines else []
         source = source_of(list(dict.fromkeys(filter(None, [*codes, code_of(run.solver)]))))
-        colored = highlight("\n".join(source.values()), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+        colored = highlight(
+            "\n".join(source.values()), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
+        )
         self.lines = dict(zip(source, colored.split("\n"), strict=False))
 
     def place(self, moment: Moment) -> tuple[str, int] | None:

@@ -16,6 +16,7 @@ from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.path import Path
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
@@ -26,13 +27,13 @@ from mazelib.tracing.record import Ints
 Codes = NDArray[np.uint8]
 Symbol = tuple[Path, str]
 PT = 0.72  # points to a CSS pixel, at 100 pixels an inch
-FINEST = 512
+FINEST = 420
 
 
 def shown_lines(count: int) -> NDArray[np.intp]:
     """The rows or columns that are drawn: all of them, unless they would be thinner than a pixel."""
-    shown = min(count, FINEST)
-    return ((np.arange(shown) + 0.5) * count / shown).astype(np.intp)
+    # An odd stride meets corridors and walls in turn; any other would show stripes that are not there.
+    return np.arange(0, count, -(-count // FINEST) | 1)
 
 
 def _rgba(colors: list[str]) -> NDArray[np.uint8]:
@@ -68,14 +69,18 @@ class Panel:
             ink: PathPatch(Path(np.empty((0, 2))), facecolor=ink, linewidth=0, zorder=2, snap=False)
             for ink in (style.INK, style.WHITE)
         }
-        width = min(max(cell * 0.2, 1.3), 7) * PT
+        width = min(max(cell * 0.2, 2), 7) * PT
         self.line = Line2D([], [], color=style.PATH, linewidth=width, solid_capstyle="round", zorder=3)
+        if cell < 6:
+            self.line.set_path_effects([withStroke(linewidth=width * 2.2, foreground=style.WHITE)])
         self.artists += [ax.add_artist(artist) for artist in (*self.inks.values(), self.line)]
         self._label()
 
     def _label(self) -> None:
         ax, maze, font = self.ax, self.maze, self.font
-        ax.set_title(self.title, fontsize=(font + 1) * PT, pad=4, y=1 + (font + 4) / self.height, parse_math=False)
+        ax.set_title(
+            self.title, fontsize=(font + 1) * PT, pad=4, y=1 + (font + 4) / self.height, parse_math=False
+        )
         for axis, count in ((ax.xaxis, maze.cols), (ax.yaxis, maze.rows)):
             room = max(1, int(count * self.cell / (font * (0.9 + 0.65 * len(str(count))))))
             locator = MaxNLocator(min(room, 12), integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
@@ -193,8 +198,8 @@ class VisitedPanel(Panel):
         return np.where(codes[..., None] > 0, self.heat, super().colors(self.blank()))
 
     def symbol(self, code: int, row: int, col: int) -> Symbol | None:
-        height = min(0.46, 1.35 / len(str(self.most)) - 0.03) if self.cell >= 22 else 1.3 / max(2, len(str(self.most)))
-        if height * self.cell < 7.5:
+        height = min(0.46 if self.cell >= 22 else 0.62, 1.3 / len(str(self.most)))
+        if height * self.cell < 7:
             return None
         dark = self.order[row, col] > 1 + 0.78 * max(1, self.most - 1)
         return style.lettering(str(self.order[row, col]), height), style.WHITE if dark else style.INK

@@ -18,7 +18,11 @@ class _Placed:
         timeline = timeline or Timeline("", none.reshape(0, 2), none, none)
         places = _places(timeline.cells, maze)
         self.kept = np.flatnonzero(places >= 0)
-        self.places, self.born, self.died = places[self.kept], timeline.born[self.kept], timeline.died[self.kept]
+        self.places, self.born, self.died = (
+            places[self.kept],
+            timeline.born[self.kept],
+            timeline.died[self.kept],
+        )
         self.first_death = self.died.min(initial=2**31 - 1)
 
     def at(self, time: int) -> slice | NDArray[np.intp]:

@@ -40,7 +40,12 @@ def palette() -> Image.Image:
     order = ORDER(np.arange(ORDER.N))[:, :3]
     colors = [named, order, np.linspace([0, 0, 0], [1, 1, 1], 18)]
     for share in (0.2, 0.4, 0.6, 0.8):  # the smoothed edges of symbols
-        colors += [named * share, named * share + 1 - share, order[::3] * share, order[27::3] * share + 1 - share]
+        colors += [
+            named * share,
+            named * share + 1 - share,
+            order[::3] * share,
+            order[27::3] * share + 1 - share,
+        ]
     image = Image.new("P", (1, 1))
     image.putpalette(np.round(np.concatenate(colors) * 255).astype(np.uint8).tobytes())
     return image

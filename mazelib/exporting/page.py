@@ -45,7 +45,10 @@ def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
         line = places.get(listing.place(moment) or ("", 0))
         frames.append({"changes": changes, "words": words, "line": line, "final": bool(moment.final)})
 
-    boxes = [[cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start] for rows, cols in painter.board.boxes]
+    boxes = [
+        [cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start]
+        for rows, cols in painter.board.boxes
+    ]
     data = json.dumps({"pictures": pictures, "boxes": boxes, "shape": scene.shape, "frames": frames})
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
         title=escape(title),

@@ -17,11 +17,17 @@ def tracked(steps: Sequence[int]) -> Iterator[int]:
             if monotonic() > due:
                 due = monotonic() + 0.2
                 if in_notebook:
-                    bar = HTML(f'<progress value="{done}" max="{len(steps)}"></progress> {done} of {len(steps)}')  # type: ignore[no-untyped-call]
+                    bar = HTML(
+                        f'<progress value="{done}" max="{len(steps)}"></progress> {done} of {len(steps)}'
+                    )  # type: ignore[no-untyped-call]
                     show = handle.update if handle else (handle := DisplayHandle()).display  # type: ignore[no-untyped-call]
                     show(bar)
                 elif sys.stderr.isatty():
-                    print(f"\r[{'#' * (30 * done // len(steps)):30}] {done} of {len(steps)}", end="", file=sys.stderr)
+                    print(
+                        f"\r[{'#' * (30 * done // len(steps)):30}] {done} of {len(steps)}",
+                        end="",
+                        file=sys.stderr,
+                    )
             yield step
     finally:
         if handle:

@@ -20,7 +20,9 @@ _WORDS = 150  # CSS pixels under the panels
 class _Slide:
     def __init__(self, run: Run, title: str, density: float) -> None:
         self.scene = Scene(run)
-        self.board = Board(self.scene.panels(), replace(style.LECTURE, density=density), above=46, below=_WORDS)
+        self.board = Board(
+            self.scene.panels(), replace(style.LECTURE, density=density), above=46, below=_WORDS
+        )
         self.board.write(textwrap.shorten(title, 85, placeholder="…") if title.strip() else "", 10, 23)
         top = self.board.height - _WORDS
         self.texts = self.board.write("", top + 8, 18), self.board.write("", top + 90, 18)

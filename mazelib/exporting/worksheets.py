@@ -38,7 +38,9 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
             f"A worksheet takes at most {_MOST_STEPS} steps and {_LONGEST_SIDE} cells a side; this trace has "
             f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Use a smaller maze, such as generate(5, 5)."
         )
-    heading = textwrap.shorten(f"Trace {run.name} by hand" if title is None else str(title), 50, placeholder="…")
+    heading = textwrap.shorten(
+        f"Trace {run.name} by hand" if title is None else str(title), 50, placeholder="…"
+    )
     with staged(target) as file, LOCK, matplotlib.style.context("default"):
         with PdfPages(file, metadata={"Title": heading, "CreationDate": None}) as pdf:
             for key in (False, True):
@@ -49,14 +51,21 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
 
 def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
     maze, scene, last = run.maze, Scene(run), run.at(run.last)
-    panels = [MazePanel(maze, "maze"), PreviousPanel(maze, "previous: an arrow to the cell it was found from")]
+    panels = [
+        MazePanel(maze, "maze"),
+        PreviousPanel(maze, "previous: an arrow to the cell it was found from"),
+    ]
     height = Board(panels, _SIZE, above=130, keys=False).height
     board = Board(panels, _SIZE, above=130, below=_HEIGHT - height, keys=False)
     if key:
         board.paint([(panels[0].blank(), run.path), (scene.previous_codes(last), None)])
     code = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
     order = ", ".join(BY_LETTER[letter].name.lower() for letter in maze.directions)
-    step = "enters one cell or retreats from one" if run.search.rule == "down" else "takes one cell and tries its neighbors"
+    step = (
+        "enters one cell or retreats from one"
+        if run.search.rule == "down"
+        else "takes one cell and tries its neighbors"
+    )
     task = f"A cell is (row, col). A step {step}, in the order {order}. Fill in a row for each step, draw the arrows of previous, and then the path."
     pages = [board.figure]
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
@@ -66,7 +75,10 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
     head, *rows = trace_rows(run)
     y = height + 14
     for index, row in enumerate(rows):
-        cells = [textwrap.wrap(text, (right - left) * 10 // 62) for text, left, right in zip(row, _COLUMNS, _COLUMNS[1:], strict=False)]
+        cells = [
+            textwrap.wrap(text, (right - left) * 10 // 62)
+            for text, left, right in zip(row, _COLUMNS, _COLUMNS[1:], strict=False)
+        ]
         tall = max(_ROW, 14 * max(map(len, cells)) + 10)
         if y + tall > _HEIGHT - 36:
             pages.append(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100)))
@@ -89,6 +101,8 @@ def _row(page: Figure, y: float, tall: float, texts: list[str]) -> None:
     for x, text in zip(_COLUMNS, texts, strict=False):
         _write(page, x + 5, y + 7, text, 11)
     top, bottom, xs = 1 - y / _HEIGHT, 1 - (y + tall) / _HEIGHT, [x / _WIDTH for x in _COLUMNS]
-    lines = [([xs[0], xs[-1]], [edge, edge]) for edge in (top, bottom)] + [([x, x], [top, bottom]) for x in xs]
+    lines = [([xs[0], xs[-1]], [edge, edge]) for edge in (top, bottom)] + [
+        ([x, x], [top, bottom]) for x in xs
+    ]
     for across, down in lines:
         page.add_artist(Line2D(across, down, color="#777777", linewidth=0.5))

@@ -4,9 +4,11 @@ The real function runs on a stand-in maze that notes which cells it asks about. 
 rest follows from that order; the tests hold it against their real variables.
 """
 
+import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from types import CodeType, SimpleNamespace
+from functools import cache
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -25,22 +27,28 @@ class _TooLong(Exception):
     pass
 
 
-def builtin_behind(solver: Any) -> Any:
+def builtin_behind(solver: object) -> object:
     """The built-in solver that this function is, or is an unchanged copy of; else None."""
-    code = getattr(solver, "__code__", None)
-    for known in (*_WORKLISTS, *_DESCENTS) if code else ():
-        same = _essence(solver.__code__) == _essence(known.__code__)
-        if same and all(solver.__globals__.get(n) is vars(solvers).get(n) for n in _NAMES & {*code.co_names}):
-            return known
+    if not isinstance(solver, FunctionType):
+        return None
+    essence = _essence(solver.__code__)
+    for known in (*_WORKLISTS, *_DESCENTS):
+        if essence in _essences(known):
+            names = vars(solvers).keys() & solver.__code__.co_names
+            return known if all(solver.__globals__.get(n) is vars(solvers)[n] for n in names) else None
     return None
-
-
-_NAMES = {"deque", "np", "reconstruct_path", "Cell"}
 
 
 def _essence(code: CodeType) -> tuple[object, ...]:
     constants = [_essence(c) if isinstance(c, CodeType) else c for c in code.co_consts]
     return code.co_code, code.co_names, code.co_varnames, constants
+
+
+@cache
+def _essences(known: FunctionType) -> list[tuple[object, ...]]:
+    """A solver's code, as compiled in its module and as compiled alone in a notebook cell."""
+    alone = compile(inspect.getsource(known), "", "exec").co_consts
+    return [_essence(code) for code in (known.__code__, *alone) if isinstance(code, CodeType)]
 
 
 def run_builtin(solver: Callable[[Any], object], known: object, maze: Maze) -> tuple[Search, Outcome]:
@@ -94,7 +102,9 @@ def _worklist(solver: Callable[[Any], object], known: object, maze: Maze) -> tup
         np.zeros(len(taken), dtype=bool),
         np.arange(len(taken), dtype=np.int32),
         "newest" if stack else "oldest",
-        Timeline("stack" if stack else "queue", cells, born, left[tried[joins]], trail=trail if paths else None),
+        Timeline(
+            "stack" if stack else "queue", cells, born, left[tried[joins]], trail=trail if paths else None
+        ),
         Timeline("visited", cells, born, _never(len(born))),
         None if paths else Timeline("previous", cells[1:], born[1:], _never(len(born) - 1), taken[born[1:]]),
     )

@@ -51,6 +51,12 @@ class Outcome:
     printed: str = ""
     lines: int = 0
 
+    @property
+    def unwritten(self) -> bool:
+        """Is the function still a stub?"""
+        nothing = self.value is None or self.value is ...
+        return self.why == "unwritten" or (not self.why and nothing and 0 < self.lines <= 3)
+
 
 class Observer(Protocol):
     def tick(self, frame: FrameType, event: str, arg: object) -> int:

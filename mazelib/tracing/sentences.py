@@ -1,6 +1,6 @@
 """Says in words what happened in a step."""
 
-from mazelib.maze import BY_LETTER, Cell
+from mazelib.maze import BY_LETTER, Cell, Maze
 from mazelib.tracing.record import Run
 from mazelib.tracing.values import brief
 
@@ -18,6 +18,8 @@ def summary(run: Run) -> str:
 
 def ending(run: Run) -> str:
     """How the run ended."""
+    if run.outcome.unwritten:
+        return "Not attempted yet."
     if run.outcome.stopped:
         return run.outcome.stopped
     if run.fault:
@@ -37,13 +39,14 @@ def explain(run: Run, step: int) -> str:
 
 def _set_aside(run: Run, step: int) -> str:
     cells = run.search.dropped.get(step, [])
-    reasons = [f"{cell} is {_obstacle(run, cell) or 'already visited'}" for cell in cells[:3]]
+    reasons = [f"{cell} is {obstacle(run.maze, cell) or 'already visited'}" for cell in cells[:3]]
     more = f", and {len(cells) - 3} more" if len(cells) > 3 else ""
     return f"Set aside: {', '.join(reasons)}{more}." if cells else ""
 
 
-def _obstacle(run: Run, cell: Cell) -> str | None:
-    return None if run.maze.is_open(cell) else "a wall" if run.maze.in_bounds(cell) else "off the grid"
+def obstacle(maze: Maze, cell: Cell) -> str | None:
+    """What keeps a move out of a cell, if anything."""
+    return None if maze.is_open(cell) else "a wall" if maze.in_bounds(cell) else "off the grid"
 
 
 def _action(run: Run, step: int) -> str:
@@ -51,7 +54,7 @@ def _action(run: Run, step: int) -> str:
     cell, down = search.cell(step), search.rule == "down"
     if cell is None:
         if not run.last:
-            return "No cell was seen being taken."
+            return "" if run.outcome.unwritten else "No cell was seen being taken: try line by line."
         waiting = search.frontier.cells_at(int(search.times[0])) if search.frontier else []
         if search.frontier and waiting:
             return f"Before the first step: only {waiting[0]} is waiting."
@@ -74,7 +77,7 @@ def _action(run: Run, step: int) -> str:
     ahead = search.cell(step + 1) if down and step < run.last and not search.retreats[step + 1] else None
     verdicts = []
     for letter, other in zip(maze.directions, maze.around(cell), strict=True):
-        bar = _obstacle(run, other) or ("already visited" if other in visited else None)
+        bar = obstacle(run.maze, other) or ("already visited" if other in visited else None)
         if other in joined or (other == ahead and not search.retreats[step]):
             verdict = ("is next" if down else "joins") + (f" although it is {bar}" if bar else "")
         elif bar:

@@ -58,11 +58,13 @@ class Editor(View):
             w.BoundedIntText(side, min=1, max=LONGEST_SIDE, description=name, layout={"width": "110px"})
             for name, side in zip(("rows", "cols"), maze.shape, strict=True)
         ]
-        self._upload = w.FileUpload(description="upload", tooltip="upload a maze file", layout={"width": "auto"})
+        self._upload = w.FileUpload(
+            description="upload", tooltip="upload a maze file", layout={"width": "auto"}
+        )
         tools = [self._solver, *self._sides, button("undo", self._undo), button("random", self._random)]
         tools += [button("clear", self._clear), self._upload]
         self._arrange(styled(w.HBox(tools), "mz-bar"), w.HBox([self._pad, self._image]), self._note)
-        self._send()
+        self._publish()
         self._solver.observe(lambda _: self._try(self._solve), "value")
         self._pad.observe(lambda change: self._try(self._stroke, change.new, False), "draft")
         self._pad.on_msg(lambda _, message, __: self._message(message))
@@ -78,13 +80,13 @@ class Editor(View):
     def maze(self, maze: Maze) -> None:
         self._maze = _editable(maze)
         self._history = [*self._history[-200:], maze]
-        self._send()
+        self._publish()
 
     def _try(self, action: Callable[..., object], *args: object) -> None:
         with self._reporting():
             action(*args)
 
-    def _send(self) -> None:
+    def _publish(self) -> None:
         maze = self._maze
         self._revision += 1
         self._pad.drawing = {
@@ -127,7 +129,7 @@ class Editor(View):
         if len(self._history) > 1:
             self._history.pop()
             self._maze = self._history[-1]
-            self._try(self._send)
+            self._try(self._publish)
 
     def _change(self, maze: Maze) -> None:
         self._try(setattr, self, "maze", replace(maze, directions=self._maze.directions))
@@ -152,7 +154,9 @@ class Editor(View):
             try:
                 self.maze = parse(bytes(file["content"]))
             except MazeError as error:
-                self._note.value = markup.error_html(MazeError(f"{file['name']}: {error} Your drawing is kept."))
+                self._note.value = markup.error_html(
+                    MazeError(f"{file['name']}: {error} Your drawing is kept.")
+                )
 
     def _board(self) -> Board:
         return Board([self._scene.visited_panel()], _SIZE)

@@ -49,7 +49,9 @@ class Player(View):
     def _click(self, move: int) -> None:
         """Move at once; clicks that follow closely are added up, or they would queue behind the drawing."""
         if self._clicks is not None:
-            self._clicks = min(max(self._clicks + move, -self.slider.value), self.slider.max - self.slider.value)
+            self._clicks = min(
+                max(self._clicks + move, -self.slider.value), self.slider.max - self.slider.value
+            )
             return
         self.slider.value += move
         if loop := running_loop():

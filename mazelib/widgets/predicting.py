@@ -59,7 +59,9 @@ class Quiz(View):
             moment = self._run.at(self._run.last if over else self._seen(self._questions[asked]))
             self._cells = [] if over else self._choices(self._questions[asked])
             for index, choice in enumerate(self._buttons):
-                choice.description = choice.tooltip = str(self._cells[index]) if index < len(self._cells) else ""
+                choice.description = choice.tooltip = (
+                    str(self._cells[index]) if index < len(self._cells) else ""
+                )
                 choice.layout.display = None if choice.description else "none"
             self._image.value = self._png(self._scene.states(moment))
             self._frontier.value = markup.frontier_html(moment, mark=False)
@@ -72,7 +74,9 @@ class Quiz(View):
         search, maze, moment = self._run.search, self._run.maze, self._run.at(self._seen(step))
         waiting = search.frontier.cells_at(moment.time) if search.frontier else []
         if search.rule == "down":
-            waiting = [other for cell in waiting[::-1] for other in maze.neighbors(cell) if other not in waiting]
+            waiting = [
+                other for cell in waiting[::-1] for other in maze.neighbors(cell) if other not in waiting
+            ]
         near = [cell for cell in maze.around(moment.current or maze.start) if maze.in_bounds(cell)]
         likely = [search.cell(step) or maze.start, *waiting[:1], *waiting[-1:], *near, *waiting]
         return sorted(list(dict.fromkeys(likely))[:_CHOICES])
@@ -86,7 +90,11 @@ class Quiz(View):
         elif guess in search.order()[: search.taken(moment.step)]:
             wrong = "It has been taken already."
         else:
-            wrong = "It must wait its turn." if guess in waiting or search.rule == "down" else "It is not waiting."
+            wrong = (
+                "It must wait its turn."
+                if guess in waiting or search.rule == "down"
+                else "It is not waiting."
+            )
         if search.rule != "down" or not search.frontier:
             why = {"oldest": ": it has waited longest", "newest": ": it joined last"}.get(search.rule, "")
             return f"{wrong} The next is {cell}{why}."
@@ -112,5 +120,7 @@ def predict(solver: Solver, maze: Maze) -> Quiz:
     run = run_solver(solver, maze)
     if run.search.taken(run.last) < 2:
         reason = run.outcome.stopped or "Try a maze in which the start has a neighbor and is not the end."
-        raise MazeError(f"{run.name} takes fewer than two cells here, so there is nothing to predict. {reason}")
+        raise MazeError(
+            f"{run.name} takes fewer than two cells here, so there is nothing to predict. {reason}"
+        )
     return Quiz(run)

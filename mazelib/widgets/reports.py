@@ -5,7 +5,7 @@ from html import escape
 
 import ipywidgets as w
 
-from mazelib.checking.report import Finding, Report, parts_of
+from mazelib.checking.report import Finding, Report
 from mazelib.display import Bundle, bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
@@ -49,7 +49,9 @@ class Failure(View):
         finding = self._finding
         answers = zip(("yours", "a right answer"), finding.cells, strict=True)
         titles = [who + ": no path" * (cells is None and finding.joined) for who, cells in answers]
-        return Board([MazePanel(finding.maze, title) for title in titles], single_size(finding.maze, 2), keys=False)
+        return Board(
+            [MazePanel(finding.maze, title) for title in titles], single_size(finding.maze, 2), keys=False
+        )
 
     def _state(self, index: int) -> State:
         finding, cells = self._finding, self._finding.cells[index] or []
@@ -71,9 +73,10 @@ class Failure(View):
 
 @bundle.register
 def _(report: Report) -> Bundle:
-    headline, finding, notes = parts_of(report)
+    headline, finding = report._headline, report._finding
     if finding is None:
-        return {"text/plain": repr(report), "text/html": verdict_html(headline, report.passed or None, notes)}, {}
+        html = verdict_html(headline, report.passed if report._attempted else None, report._notes)
+        return {"text/plain": repr(report), "text/html": html}, {}
     view = Failure(headline, finding)
     data, _ = view._repr_mimebundle_()
     source = f"data:image/png;base64,{base64.b64encode(view._image.value).decode()}"

@@ -39,7 +39,9 @@ def switches(parts: Iterable[str], hide: Iterable[str] | str) -> dict[str, w.Che
 class Stepper(Player):
     """The widget that `stepper` returns."""
 
-    def __init__(self, run: Run, lecture: bool = False, hide: Iterable[str] | str = (), step: int = 0) -> None:
+    def __init__(
+        self, run: Run, lecture: bool = False, hide: Iterable[str] | str = (), step: int = 0
+    ) -> None:
         self._switches = switches(PARTS, hide)
         super().__init__(f"{run.name} on the maze, with heatmaps of visited and previous.", run.last)
         self._size = style.LECTURE if lecture else style.LAPTOP
@@ -81,9 +83,13 @@ class Stepper(Player):
         png = self._png([maze, visited if on["visited"] else None, previous if on["previous"] else None])
         lecture = self._size is style.LECTURE
         words = [
-            markup.sentence_html(moment) if on["sentence"] else f'<div class="mz-sentence">Step {moment.step}.</div>',
+            markup.sentence_html(moment)
+            if on["sentence"]
+            else f'<div class="mz-sentence">Step {moment.step}.</div>',
             markup.frontier_html(moment, 7 if lecture else 11) if on["frontier"] else "",
-            markup.variables_html(moment) if all(on.values()) and (self._by_line.value or not lecture) else "",
+            markup.variables_html(moment)
+            if all(on.values()) and (self._by_line.value or not lecture)
+            else "",
         ]
         self._image.value = png
         self._words.value = "".join(words)

@@ -1,0 +1,11 @@
+"""The pictures, sliders and exercise feedback that only the lessons need."""
+
+from mazelib.course.exercises import feedback
+from mazelib.course.experiments import measure, plot_growth, plot_measures, plot_times
+from mazelib.course.pictures import show, show_graph, show_levels, trace_table
+from mazelib.course.sliders import pick_cell, walk, walk_back
+
+__all__ = [
+    "feedback", "measure", "pick_cell", "plot_growth", "plot_measures", "plot_times",
+    "show", "show_graph", "show_levels", "trace_table", "walk", "walk_back",
+]  # fmt: skip

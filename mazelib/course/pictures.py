@@ -1,0 +1,78 @@
+"""Still pictures and tables for the lessons."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.collections import LineCollection
+
+from mazelib.display import Bundle, Shown, bundle
+from mazelib.drawing import markup, style
+from mazelib.drawing.board import Board
+from mazelib.drawing.figures import Picture, path_title, side_by_side, single_size
+from mazelib.drawing.panels import MazePanel, VisitedPanel
+from mazelib.maze import Cell, Maze, MazeError, require_maze
+from mazelib.paths import as_cells
+from mazelib.solvers import bfs
+from mazelib.tracing.sentences import count
+from mazelib.tracing.steps import Trace, run_of, trace
+
+
+def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None) -> Picture:
+    """A maze with a path; or, as in `show(maze, bfs=..., dfs=...)`, with several side by side."""
+    require_maze(maze)
+    named = {f"{name}: ": cells for name, cells in paths.items()} or {"": path}
+    listed = {name: None if cells is None else as_cells(cells) for name, cells in named.items()}
+    return side_by_side([(name + path_title(maze, cells), maze, cells) for name, cells in listed.items()])
+
+
+def show_graph(maze: Maze) -> Picture:
+    """A maze beside its graph: a node for each open cell, an edge for each pair of neighbors."""
+    require_maze(maze)
+    nodes = as_cells(np.argwhere(~maze.walls))
+    edges = {(min(cell, other), max(cell, other)) for cell in nodes for other in maze.neighbors(cell)}
+    title = f"{count(len(nodes), 'node')}, {count(len(edges), 'edge')}"
+    graph = MazePanel(replace(maze, walls=np.zeros(maze.shape, dtype=bool)), title)
+    board = Board([MazePanel(maze, "maze"), graph], single_size(maze, 2), keys=False)
+    for grid in graph.ax.collections:
+        grid.set_visible(False)
+    graph.ax.add_collection(
+        LineCollection([(a[::-1], b[::-1]) for a, b in edges], colors=style.WALL, zorder=1)
+    )
+    rows, cols = zip(*nodes, strict=True)
+    graph.ax.scatter(cols, rows, (graph.cell * 0.36) ** 2, style.VISITED, edgecolors=style.WALL, zorder=2)
+    return Picture(board.png(), board.width, title)
+
+
+def show_levels(maze: Maze) -> Picture:
+    """Each cell that BFS finds, numbered with its fewest moves from the start."""
+    levels = np.zeros(maze.shape, dtype=np.int32)
+    for cell, parent in (trace(bfs, maze)[-1].previous or {}).items():
+        levels[cell] = levels[parent] + 1
+    found = levels > 0
+    found[maze.start] = True
+    panel = VisitedPanel(maze, "fewest moves from S", levels, int(levels.max()))
+    board = Board([panel], single_size(maze), keys=False)
+    board.paint([(found.astype(np.uint8), None)])
+    return Picture(board.png(), board.width, f"cells on each level: {np.bincount(levels[found]).tolist()}")
+
+
+@dataclass(frozen=True, repr=False)
+class Table(Shown):
+    rows: list[list[str]]
+
+    def __repr__(self) -> str:
+        return "\n".join(" | ".join(row).rstrip() for row in self.rows)
+
+
+@bundle.register
+def _(table: Table) -> Bundle:
+    html = markup.table_html(table.rows).replace("<td>", '<td style="text-align: left">')
+    return {"text/html": html.replace("<th>", '<th style="text-align: left">'), "text/plain": repr(table)}, {}
+
+
+def trace_table(trace: Trace) -> Table:
+    """The table that you would write when tracing the search with pencil and paper."""
+    run = run_of(trace)
+    if run.last > 200:
+        raise MazeError(f"{run.last:,} steps are too many for a table. Use a smaller maze, or the stepper.")
+    return Table(markup.trace_rows(run))

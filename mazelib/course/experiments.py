@@ -115,7 +115,7 @@ def plot_growth(by_cells: Mapping[int, Results]) -> Picture:
 
 
 def plot_times(solvers: Iterable[Callable[[Maze], list[Cell] | None]], maze: Maze) -> Picture:
-    """Time each solver on this computer. The times are in the picture alone, as they differ from run to run."""
+    """Time each solver on this computer. Times differ from run to run, so only the picture has them."""
     names, seconds, lines = [], [], []
     for solver in solvers:
         began = perf_counter()

@@ -48,7 +48,7 @@ class Board:
         self.width, self.height = (round(side / density) for side in self.pixels)
 
         self.figure = figure or Figure(dpi=100 * density)
-        self.figure.set_size_inches(*((side + 0.01) / (100 * density) for side in self.pixels))
+        self.figure.set_size_inches(tuple((np.array(self.pixels) + 0.01) / (100 * density)))
         self.figure.set_facecolor(style.WHITE)
         self.boxes: list[tuple[slice, slice]] = []
         with LOCK, matplotlib.style.context("default"):  # whatever style the notebook has chosen
@@ -75,8 +75,8 @@ class Board:
         """The figure as it stands."""
         with LOCK:
             canvas = FigureCanvasAgg(self.figure)
-            canvas.draw()  # type: ignore[no-untyped-call]
-            return encode(_reduced(np.asarray(canvas.buffer_rgba())), 6)  # type: ignore[no-untyped-call]
+            canvas.draw()
+            return encode(_reduced(np.asarray(canvas.buffer_rgba())), 6)
 
 
 class Painter:
@@ -90,8 +90,8 @@ class Painter:
         self.board = board
         self.canvas = FigureCanvasAgg(board.figure)
         with LOCK:
-            self.canvas.draw()  # type: ignore[no-untyped-call]
-            self.pixels = np.asarray(self.canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+            self.canvas.draw()
+            self.pixels = np.asarray(self.canvas.buffer_rgba())
             self.empty = _reduced(self.pixels)
         self._layers: dict[tuple[int, int], Codes] = {}
         self._repeats = [  # how many pixels each row and each column of codes covers

@@ -37,7 +37,7 @@ def shown_lines(count: int) -> NDArray[np.intp]:
 
 
 def _rgba(colors: list[str]) -> NDArray[np.uint8]:
-    return np.round(to_rgba_array(colors) * 255).astype(np.uint8)
+    return np.array(np.round(to_rgba_array(colors) * 255), dtype=np.uint8)
 
 
 class Panel:
@@ -121,11 +121,11 @@ class Panel:
         outlines = defaultdict(list)
         for row, col in np.argwhere(codes).tolist() if self.cell >= 6 and not self.sampled else ():
             if symbol := self.symbol(int(codes[row, col]), row, col):
-                outlines[symbol[1]].append((np.asarray(symbol[0].vertices) + (col, row), symbol[0].codes))
+                outlines[symbol[1]].append((np.add(symbol[0].vertices, (col, row)), symbol[0].codes))
         for ink, patch in self.inks.items():
             parts = [np.concatenate(part) for part in zip(*outlines[ink], strict=True)]
             patch.set_path(Path(parts[0], parts[1]) if parts else Path(np.empty((0, 2))))
-        self.line.set_data(*(([], []) if path is None else (path[:, 1], path[:, 0])))
+        self.line.set_data(np.empty((2, 0)) if path is None else path.T[::-1])
 
     @property
     def sampled(self) -> bool:

@@ -42,7 +42,7 @@ def export(
         )
     if not chosen or not all(is_whole(step) and -len(trace) <= step < len(trace) for step in chosen):
         raise MazeError(f"steps must be a list or range of step numbers, from 0 to {run.last}.")
-    heading = f"{run.name} on a {run.maze.rows}x{run.maze.cols} maze" if title is None else str(title)
+    heading = f"{run.name} on the {run.maze.rows}x{run.maze.cols} maze" if title is None else str(title)
     with staged(target) as file, LOCK:
         write(run, [every[step] for step in chosen], heading, file)
         names = sorted(written.name for written in file.parent.iterdir())

@@ -10,7 +10,7 @@ from IPython.display import HTML, DisplayHandle
 
 def tracked(steps: Sequence[int]) -> Iterator[int]:
     """The steps, with a bar once the work has taken a second: in a notebook, or on a terminal."""
-    in_notebook = hasattr(get_ipython(), "kernel")  # type: ignore[no-untyped-call]
+    in_notebook = hasattr(get_ipython(), "kernel")
     due, handle = monotonic() + 1, None
     try:
         for done, step in enumerate(steps):
@@ -19,9 +19,12 @@ def tracked(steps: Sequence[int]) -> Iterator[int]:
                 if in_notebook:
                     bar = HTML(
                         f'<progress value="{done}" max="{len(steps)}"></progress> {done} of {len(steps)}'
-                    )  # type: ignore[no-untyped-call]
-                    show = handle.update if handle else (handle := DisplayHandle()).display  # type: ignore[no-untyped-call]
-                    show(bar)
+                    )
+                    if handle:
+                        handle.update(bar)
+                    else:
+                        handle = DisplayHandle()
+                        handle.display(bar)
                 elif sys.stderr.isatty():
                     print(
                         f"\r[{'#' * (30 * done // len(steps)):30}] {done} of {len(steps)}",
@@ -31,6 +34,6 @@ def tracked(steps: Sequence[int]) -> Iterator[int]:
             yield step
     finally:
         if handle:
-            handle.update(HTML(""))  # type: ignore[no-untyped-call]
+            handle.update(HTML(""))
         elif sys.stderr.isatty():
             print("\r" + " " * 50, end="\r", file=sys.stderr)

@@ -72,4 +72,4 @@ def write_pdf(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
         for step in tracked(steps):
             slide.board.paint(slide.scene.states(run.at(step)))
             slide.caption(step)
-            pdf.savefig(slide.board.figure)  # type: ignore[no-untyped-call]
+            pdf.savefig(slide.board.figure)

@@ -36,7 +36,7 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
     if run.last > _MOST_STEPS or max(run.maze.shape) > _LONGEST_SIDE:
         raise MazeError(
             f"A worksheet takes at most {_MOST_STEPS} steps and {_LONGEST_SIDE} cells a side; this trace has "
-            f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Use a smaller maze, such as generate(5, 5)."
+            f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Try generate(5, 5)."
         )
     heading = textwrap.shorten(
         f"Trace {run.name} by hand" if title is None else str(title), 50, placeholder="…"
@@ -45,7 +45,7 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
         with PdfPages(file, metadata={"Title": heading, "CreationDate": None}) as pdf:
             for key in (False, True):
                 for page in _pages(run, heading, key):
-                    pdf.savefig(page)  # type: ignore[no-untyped-call]
+                    pdf.savefig(page)
     return target
 
 
@@ -66,7 +66,8 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
         if run.search.rule == "down"
         else "takes one cell and tries its neighbors"
     )
-    task = f"A cell is (row, col). A step {step}, in the order {order}. Fill in a row for each step, draw the arrows of previous, and then the path."
+    task = f"A cell is (row, col). A step {step}, in the order {order}. "
+    task += "Fill in a row for each step, draw the arrows of previous, and then the path."
     pages = [board.figure]
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
     _write(pages[0], 40, 66, f"{code}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)

@@ -138,7 +138,7 @@ class Moment:
 
     @property
     def final(self) -> bool:
-        return self.time == self.run.search.times[-1]
+        return self.time == int(self.run.search.times[-1])
 
     @property
     def current(self) -> Cell | None:

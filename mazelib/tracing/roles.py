@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from itertools import pairwise
 from math import inf
 
 import numpy as np
@@ -57,7 +58,7 @@ def _moved_back(log: Recorder, walk: Walk, events: list[Event], marks: list[list
         changes[stay.cell, False].append(stay.born)
         changes[stay.cell, True].append(stay.died)
     begins = [event.time for event in events[:1]]
-    for earlier, event in zip(events, events[1:], strict=False):
+    for earlier, event in pairwise(events):
         times = changes[event.cell, event.retreat]
         begins.append(min((time for time in times if earlier.time < time <= event.time), default=event.time))
     if walk.watch and events:  # a stack holds the start from the outset; it is entered when first read
@@ -92,7 +93,7 @@ def _visited(log: Recorder, watches: list[Watch], walk: Walk, steps: list[Event]
             and first.keys() <= nearby
             and all(
                 first.get(step.cell, NEVER) <= after.time
-                for step, after in zip(steps[1:], steps[2:], strict=False)
+                for step, after in pairwise(steps[1:])
                 if maze.is_open(step.cell)
             )
             and (watch is not walk.watch or walk.rule == "down" or all(m.died == NEVER for m in marks))

@@ -13,7 +13,7 @@ def count(number: int, noun: str) -> str:
 def summary(run: Run) -> str:
     """The result of a run, in one line."""
     taken = count(run.search.taken(run.last), "cell")
-    return f"{run.name} on a {run.maze.rows}x{run.maze.cols} maze: {taken} taken. {ending(run)}"
+    return f"{run.name} on the {run.maze.rows}x{run.maze.cols} maze: {taken} taken. {ending(run)}"
 
 
 def ending(run: Run) -> str:
@@ -62,8 +62,12 @@ def _action(run: Run, step: int) -> str:
 
     joined = [] if down else search.joined(step)
     if search.retreats[step]:
-        way = search.frontier.held(int(search.times[step])) if search.frontier else []
-        to = f" to {tuple(search.frontier.cells[way[-1]].tolist())}" if search.frontier and len(way) else ""
+        way = (
+            search.frontier.cells[search.frontier.held(int(search.times[step]))[-1:]]
+            if search.frontier
+            else ()
+        )
+        to = "".join(f" to ({row}, {col})" for row, col in way)
         lifted = search.visited and cell not in search.visited.near(cell, int(search.times[step]))
         head = f"Retreat from {cell}{to}{' and lift its mark' if lifted else ''}"
     else:

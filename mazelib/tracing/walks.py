@@ -229,7 +229,7 @@ def _recursions(log: Recorder, path: list[Cell] | None) -> Iterator[Walk]:
     by_code = defaultdict(list)
     for call in log.calls:
         by_code[call.code].append(call)
-    marks = defaultdict(list)
+    marks: defaultdict[Cell | None, list[int]] = defaultdict(list)
     for watch in log.watches.values():
         for entry in () if isinstance(watch, ListWatch) else watch.entries:
             marks[entry.cells.get("")] += [] if entry.rebound else [entry.born]
@@ -286,13 +286,13 @@ def _ways_down(log: Recorder) -> Iterator[Walk]:
         if not (peeked or any(stay.died < NEVER for stay in stays)):
             continue
         stack: list[Stay] = []
-        for earlier, stay in pairwise([None, *stays]):
+        for stay in stays:
             left = None
             while stack and stack[-1].died <= stay.born:
                 left = stack.pop()
             # A stack of the cells before the current one takes a cell straight back, and is not this.
             broken = not stack or distance(stack[-1].cell, stay.cell) > 2 or stay.died > stack[-1].died
-            if earlier and (broken or (not peeked and left and left.cell == stay.cell)):
+            if stay is not stays[0] and (broken or (not peeked and left and left.cell == stay.cell)):
                 break
             stack.append(stay)
         else:

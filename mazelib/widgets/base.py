@@ -114,7 +114,7 @@ class View(w.VBox):  # type: ignore[misc]
                 raise
 
     def _retire_earlier(self) -> None:
-        kernel = getattr(get_ipython(), "kernel", None)  # type: ignore[no-untyped-call]
+        kernel = getattr(get_ipython(), "kernel", None)
         request = kernel.get_parent() if hasattr(kernel, "get_parent") and kernel else {}
         cell = request.get("metadata", {}).get("cellId")
         if cell and request["header"]["msg_type"] == "execute_request":

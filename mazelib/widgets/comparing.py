@@ -1,6 +1,7 @@
 """`compare`: several solvers on one slider."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import ipywidgets as w
 import numpy as np
@@ -29,7 +30,9 @@ class Comparison(Player):
         self._switches = switches([*dict.fromkeys([*self._names, "counts"])], hide)
         self._load(maze)
         super().__init__(f"{', '.join(self._names)} side by side on one maze.", self._last)
-        self._size = style.LECTURE if lecture else style.LAPTOP
+        size = style.LECTURE if lecture else style.LAPTOP
+        roomy = replace(size, width=size.width * 3 // 2, height=size.height + 60)
+        self._size = roomy if len(solvers) <= 2 else size
         self._table, order = styled(w.HTML(), "mz-say"), order_menu(maze)
         self._bar.children += (order,)
         shown = styled(w.HBox(list(self._switches.values())), "mz-bar")

@@ -22,7 +22,7 @@ from mazelib.widgets.base import View, button, note_html, script, styled
 
 LONGEST_SIDE = 201
 _SOLVERS = ("bfs", "dfs", "dfs_stack", "bfs_paths", "dfs_recursive", "dfs_backtracking")
-_SIZE = style.Size(1230, 300, 12, 44)
+_SIZE = style.Size(840, 250, 12, 44)
 
 
 class Pad(anywidget.AnyWidget):
@@ -39,7 +39,7 @@ def _editable(maze: Maze) -> Maze:
     require_maze(maze)
     if max(maze.shape) > LONGEST_SIDE:
         raise MazeError(
-            f"This maze is {maze.rows}x{maze.cols}, and the editor takes at most {LONGEST_SIDE} cells a side. "
+            f"This maze is {maze.rows}x{maze.cols}, and the editor takes {LONGEST_SIDE} a side at most. "
             "Use load() and stepper() for it."
         )
     return maze
@@ -103,7 +103,7 @@ class Editor(View):
         self._scene = Scene(run_solver(getattr(solvers, self._solver.value), self._maze))
         run = self._scene.run
         self._drop_board()
-        self._image.value = self._png([(self._scene.visited_codes(run.at(run.last)), run.path)])
+        self._image.value = self._png(self._scene.states(run.at(run.last))[:2])
         self._note.value = note_html(" ".join([summary(run), *self._maze.notes]))
         self._pad.text = str(self._maze)
 
@@ -159,7 +159,7 @@ class Editor(View):
                 )
 
     def _board(self) -> Board:
-        return Board([self._scene.visited_panel()], _SIZE)
+        return Board([self._scene.maze_panel("path"), self._scene.visited_panel()], _SIZE)
 
     def _summary(self) -> str:
         return f"Editor. {summary(self._scene.run)}"

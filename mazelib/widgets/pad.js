@@ -11,7 +11,7 @@ const make = (tag, properties, style) => {
 };
 
 function render({ model, el }) {
-  const canvas = make("canvas", { tabIndex: 0 }, "touch-action:none;cursor:crosshair;display:block;margin:36px 0 4px;outline-offset:2px;box-shadow:0 0 0 1px #888");
+  const canvas = make("canvas", { tabIndex: 0 }, "touch-action:none;cursor:crosshair;display:block;margin:36px 2px 6px;outline-offset:2px;box-shadow:0 0 0 1px #888");
   const help = make("div", { textContent: HELP }, "font-size:12px;line-height:1.3");
   const copy = make("button", { textContent: "copy as text", className: "jupyter-button" }, "width:auto;margin:4px 0");
   const text = make("textarea", { readOnly: true, hidden: true, rows: 5, wrap: "off", ariaLabel: "the maze as text" }, "width:95%;font-family:monospace");
@@ -19,18 +19,18 @@ function render({ model, el }) {
   canvas.setAttribute("role", "application");
   canvas.setAttribute("aria-label", `Maze drawing. ${HELP}`);
   canvas.dataset.lmSuppressShortcuts = "true";
-  el.style.cssText = "flex:0 0 400px;padding-left:8px";
+  el.classList.add("mz-pad");
   el.append(canvas, help, copy, text, spoken);
   let walls, ends, revision, size, cursor = [0, 0], tool = null, stroke = 0;
 
   function load() {
-    const { draft, drawing } = { draft: model.get("draft"), drawing: model.get("drawing") };
+    const draft = model.get("draft"), drawing = model.get("drawing");
     const latest = draft.revision === drawing.revision ? draft : drawing; // a view may be made again later
     walls = latest.walls.map((row) => [...row]);
     ends = { S: [...latest.start], E: [...latest.end] };
     revision = latest.revision;
     stroke = draft.stroke ?? 0;
-    size = Math.min(44, 372 / walls[0].length, 300 / walls.length);
+    size = Math.min(44, 316 / walls[0].length, 290 / walls.length);
     cursor = clamp(cursor);
     paint();
   }

@@ -28,7 +28,7 @@ def verdict_html(headline: str, passed: bool | None, notes: tuple[str, ...] = ()
 def _details_html(finding: Finding) -> str:
     answers = f"Yours: {finding.yours}\nA right answer: {finding.right}"
     html = f'<div style="white-space: pre-wrap">{escape(finding.symptom)}\n{escape(answers)}</div>'
-    fix = f"<details><summary>Show the fix</summary>{escape(finding.mistake.fix)}</details>"
+    fix = f"<details><summary>Show the fix</summary><div>{escape(finding.mistake.fix)}</div></details>"
     return f"{html}<div><b>Hint:</b> {escape(finding.mistake.hint)}</div>{fix * bool(finding.mistake.fix)}"
 
 

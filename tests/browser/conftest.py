@@ -1,0 +1,27 @@
+import os
+
+import lab
+import pytest
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not lab.CHROMIUM:
+        reason = "No chromium on PATH, so nothing was tested in a browser."
+        (pytest.fail if os.environ.get("MAZE_REQUIRE_BROWSER") else pytest.skip)(reason)
+    with lab.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with lab.serve(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
+@pytest.fixture
+def tab(browser, server):
+    tab = lab.Tab(browser, server, 1280, 720)
+    yield tab
+    tab.close()
+    assert tab.outside == [], "everything must work with no network"

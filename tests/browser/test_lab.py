@@ -1,0 +1,185 @@
+"""The lessons and widgets in a real JupyterLab, offline and under a URL prefix."""
+
+import lab
+import pytest
+from playwright.sync_api import expect
+
+from mazelib.cli import lessons
+
+expect.set_options(timeout=30_000)
+IMPORT = "from mazelib import *"
+
+
+def fits_on_screen(tab, widget):
+    room = tab.page.locator(".jp-WindowedPanel-outer").last.bounding_box()
+    box = widget.bounding_box()
+    cut = widget.evaluate(
+        "e => [e, ...e.querySelectorAll('.mz-words')].some(x => x.scrollHeight > x.clientHeight + 1)"
+    )
+    return box["height"] <= room["height"] and box["width"] <= room["width"] and not cut
+
+
+def test_the_command_opens_on_the_first_lesson_with_its_pictures(tab):
+    tab.page.goto(f"{tab.address}?token={tab.token}")
+    expect(tab.page.get_by_role("heading", name="A maze in a computer")).to_be_visible()
+    expect(tab.page.locator(".jp-RenderedImage img").first).to_be_visible()
+    expect(tab.page.get_by_text("model not found")).to_have_count(0)
+
+
+@pytest.mark.parametrize("lesson", [path.name for path in lessons()])
+def test_after_run_all_a_slider_changes_the_picture(tab, lesson):
+    tab.open(lesson).run_all()
+    widget = tab.page.locator(".mz", has=tab.page.locator(".noUi-handle")).first
+    picture, handle = widget.locator("img").first, widget.locator(".noUi-handle").first
+    handle.hover()
+    source, before = picture.get_attribute("src"), picture.screenshot()
+    handle.hover()
+    tab.page.mouse.down()
+    tab.page.mouse.move(handle.bounding_box()["x"] + 120, handle.bounding_box()["y"], steps=5)
+    tab.page.mouse.up()
+    expect(picture).not_to_have_attribute("src", source)
+    assert picture.screenshot() != before
+    expect(tab.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    assert int(tab.ask("__import__('psutil').Process().memory_info().rss")) < 300e6
+
+
+def test_keys_drive_a_focused_stepper_and_nothing_else(tab):
+    page = tab.run(IMPORT, "stepper(bfs, example('small'))", "1").page
+    page.locator(".mz img").click()
+    keys = [
+        ("ArrowRight", 1),
+        ("PageDown", 2),
+        ("ArrowDown", 3),
+        ("ArrowUp", 2),
+        ("End", 15),
+        ("PageUp", 14),
+        ("Home", 0),
+    ]
+    for key, step in keys:
+        page.keyboard.press(key)
+        expect(page.locator(".mz [role=status]")).to_contain_text(f"Step {step}.")
+    for key in "bdd":  # these would add and delete cells
+        page.keyboard.press(key)
+    page.keyboard.press("Space")
+    expect(page.locator(".mz-sentence")).to_contain_text("The path has 8 moves")
+    assert "The path has 8 moves" in page.locator(".mz img").get_attribute("alt")
+    assert page.evaluate(f"[{lab.PANEL}.content.activeCellIndex, {lab.PANEL}.content.widgets.length]") == [
+        1,
+        3,
+    ]
+    expect(page.get_by_role("slider", name="step")).to_have_count(1)
+
+
+def test_a_burst_of_clicks_loses_none(tab):
+    page = tab.run(IMPORT, "stepper(bfs, example('loops'))").page
+    page.get_by_role("button", name="forward").evaluate("b => { for (let k = 0; k < 50; k++) b.click() }")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 50.")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "stepper(bfs, generate(21, 21, seed=1))",
+        "stepper(dfs, example('garden'), lecture=True)",
+        "stepper(bfs_paths, example('small'), lecture=True)",
+        "compare([bfs, dfs], example('garden'), lecture=True)",
+        "compare([bfs, dfs, dfs_stack], example('garden'), lecture=True)",
+    ],
+)
+def test_it_fits_one_screen_and_does_not_jump(tab, call):
+    page = tab.run(IMPORT, call).page
+    if "lecture" in call:
+        tab.command("application:toggle-left-area")
+        tab.command("application:toggle-presentation-mode")
+    widget, heights = page.locator(".mz"), set()
+    widget.locator("img").click()
+    for key in ["ArrowRight"] * 12 + ["End"]:
+        said = page.locator(".mz [role=status]").text_content()
+        page.keyboard.press(key)
+        expect(page.locator(".mz [role=status]")).not_to_have_text(said)
+        heights.add(round(widget.bounding_box()["height"]))
+        assert fits_on_screen(tab, widget)
+    assert len(heights) == 1
+
+
+def test_running_a_cell_again_closes_its_old_widgets(tab):
+    tab.run(IMPORT, "stepper(bfs, example())")
+    count = "len(__import__('ipywidgets').widgets.widget._instances)"
+    before = tab.ask(count)
+    tab.run_all().run_all()
+    assert tab.ask(count) == before
+    tab.page.get_by_role("button", name="forward").click()
+    expect(tab.page.locator(".mz-sentence")).to_contain_text("Step 1.")
+
+
+def test_a_failed_check_offers_the_replay_at_the_wrong_step(tab):
+    page = tab.run(IMPORT, "check(dfs_stack, 'bfs')").page
+    expect(page.get_by_text("queue.popleft()")).to_be_hidden()
+    page.get_by_text("Show the fix").click()
+    expect(page.get_by_text("queue.popleft()")).to_be_visible()
+    page.get_by_role("button", name="Replay it from step 3").click()
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 3. Take (1, 1)")
+
+
+def test_interrupting_the_kernel_ends_a_trace(tab):
+    slow = "def slow(maze):\n    print(file=open('began', 'w'))\n    __import__('time').sleep(600)"
+    tab.run(IMPORT, slow, "")
+    tab.page.locator(".cm-content").last.fill("trace(slow, example())")
+    tab.page.keyboard.press("Control+Enter")
+    for _ in range(300):
+        if not (tab.folder / "began").exists():
+            tab.page.wait_for_timeout(100)
+    tab.command("notebook:interrupt-kernel")
+    expect(tab.page.get_by_text("KeyboardInterrupt").first).to_be_visible()
+    assert tab.ask("__import__('sys').gettrace()") == "None"
+
+
+class TestEditor:
+    @pytest.fixture
+    def page(self, tab):
+        page = tab.run(IMPORT, "pad = editor(parse('S....../......./......E'.split('/')))\npad").page
+        page.locator(".mz canvas").hover()
+        return page
+
+    def drag(self, page, *cells):
+        box = page.locator(".mz canvas").bounding_box()
+        for index, (row, col) in enumerate(cells):
+            page.mouse.move(
+                box["x"] + box["width"] * (col + 0.5) / 7, box["y"] + box["height"] * (row + 0.5) / 3
+            )
+            if not index:
+                page.mouse.down()
+        page.mouse.up()
+
+    def shows(self, page, rows):
+        page.get_by_role("button", name="copy as text").click()
+        expect(page.get_by_label("the maze as text")).to_have_value(rows.replace("/", "\n"))
+
+    def test_a_fast_drag_loses_no_cell_and_each_stroke_is_one_undo(self, tab, page):
+        self.drag(page, (1, 0), (1, 6))
+        self.drag(page, (0, 0), (0, 3))
+        self.shows(page, "...S.../#######/......E")
+        expect(page.locator(".mz-note")).to_contain_text("no path")
+        assert tab.ask("pad.maze.start") == "(0, 3)"
+        page.get_by_role("button", name="undo").click()
+        self.shows(page, "S....../#######/......E")
+        page.get_by_role("button", name="undo").click()
+        expect(page.locator(".mz-note")).to_contain_text("8 moves")
+
+    def test_the_keyboard_paints_and_moves_the_ends(self, page):
+        page.locator(".mz canvas").focus()
+        for key in ["ArrowRight", "Space", "ArrowDown", "e", "ArrowRight", "Space"]:
+            page.keyboard.press(key)
+        self.shows(page, "S#...../.E#..../.......")
+
+    def test_a_bad_upload_keeps_the_drawing_and_its_name_stays_text(self, page):
+        def upload(name, content):
+            with page.expect_file_chooser() as chooser:
+                page.get_by_role("button", name="upload a maze").click()
+            chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+        upload("<b>mine.txt", b"S.?\n..E")
+        expect(page.locator(".mz-trouble")).to_contain_text("<b>mine.txt")
+        self.shows(page, "S....../......./......E")
+        upload("good.txt", b"A #\n  B")
+        self.shows(page, "S.#/..E")

@@ -1,0 +1,42 @@
+"""An exported page, opened from a file with no network."""
+
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mazelib import dfs, export, generate, stepper, trace
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(offline=True)
+    yield context.new_page()
+    context.close()
+
+
+def pixels(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def test_the_page_plays_the_steppers_own_pictures(page, tmp_path):
+    maze, title = generate(21, 21, loops=0.2, seed=3), "</title><script>$x & co</script>"
+    run, widget = trace(dfs, maze), stepper(dfs, maze)
+    (file,) = export(run, tmp_path / "solve.html", title=title)
+    assert file.stat().st_size < 2e6
+    page.goto(file.as_uri())
+    expect(page.locator("h1")).to_have_text(title)
+    expect(page.locator(".mz-source")).to_contain_text("stack.pop()")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 0.")
+    last = len(run) - 1
+    for key, step in [("PageDown", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect(page.locator(".mz-sentence")).to_have_text(repr(run[step]))
+        widget.slider.value = step
+        shown = base64.b64decode(page.locator("canvas").evaluate("c => c.toDataURL()").split(",")[1])
+        assert np.array_equal(pixels(shown), pixels(widget._image.value))
+    page.keyboard.press("Space")
+    expect(page.locator(".mz-frontier")).to_contain_text("3 cells")

@@ -115,7 +115,7 @@ def trace_rows(run: Run) -> list[list[str]]:
     """The pencil-and-paper trace: a head, and a row for each step."""
     search = run.search
     name, down = search.frontier.name if search.frontier else "frontier", search.rule == "down"
-    rows = [["step", "move" if down else "taken", f"{name} after", "newly visited"]]
+    rows = [["step", "action" if down else "taken", f"{name} after", "newly visited"]]
     for step, time in enumerate(search.times.tolist()):
         verb = ("retreat from " if search.retreats[step] else "enter ") if down else ""
         frontier = search.frontier.cells_at(time) if search.frontier else []

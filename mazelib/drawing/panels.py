@@ -90,10 +90,10 @@ class Panel:
         ax.grid(False)
         self.artists += ax.spines.values()
         ends = {maze.end: "E", maze.start: "S=E" if maze.start == maze.end else "S"}
-        for (row, col), letter in ends.items() if not self.ends_in_corner or self.cell >= 30 else ():
+        for (row, col), letter in ends.items() if not self.ends_in_corner or self.cell >= 2.6 * font else ():
             shift, size = (0.33, self.cell * 0.19) if self.ends_in_corner else (0, self.cell * 0.3)
             disc = {"boxstyle": "circle,pad=0.16", "fc": style.WHITE, "ec": style.INK, "lw": 0.5}
-            self._write(col - shift, row - shift, letter, max(size, 7.5) / len(letter) ** 0.6, disc)
+            self._write(col - shift, row - shift, letter, max(size, font * 0.68) / len(letter) ** 0.6, disc)
         if self.absent:
             box = {"boxstyle": "round,pad=0.5", "fc": style.WHITE, "ec": style.WALL, "lw": 0.5}
             self._write((maze.cols - 1) / 2, (maze.rows - 1) / 2, self.absent, font, box)

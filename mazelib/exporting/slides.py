@@ -32,7 +32,7 @@ class _Slide:
         moment = self.scene.run.at(step)
         heading, items = markup.waiting(moment, 8)
         cells = [
-            (f"[{text}]" if "path" in classes else text) + " ← next out" * ("out" in classes)
+            (f"[{text}]" if "path" in classes else text) + " [next out]" * ("out" in classes)
             for text, classes in items
         ]
         words = markup.sentence(moment), f"{heading}{':' * bool(cells)}  {'  '.join(cells)}"

@@ -53,7 +53,7 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
     maze, scene, last = run.maze, Scene(run), run.at(run.last)
     panels = [
         MazePanel(maze, "maze"),
-        PreviousPanel(maze, "previous: an arrow to the cell it was found from"),
+        PreviousPanel(maze, "previous"),
     ]
     height = Board(panels, _SIZE, above=130, keys=False).height
     board = Board(panels, _SIZE, above=130, below=_HEIGHT - height, keys=False)
@@ -67,7 +67,7 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
         else "takes one cell and tries its neighbors"
     )
     task = f"A cell is (row, col). A step {step}, in the order {order}. "
-    task += "Fill in a row for each step, draw the arrows of previous, and then the path."
+    task += "Fill in a row for each step, draw in previous an arrow from each cell to the one that found it, and draw the path."
     pages = [board.figure]
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
     _write(pages[0], 40, 66, f"{code}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)

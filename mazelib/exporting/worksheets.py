@@ -67,7 +67,8 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
         else "takes one cell and tries its neighbors"
     )
     task = f"A cell is (row, col). A step {step}, in the order {order}. "
-    task += "Fill in a row for each step, draw in previous an arrow from each cell to the one that found it, and draw the path."
+    task += "Fill in a row for each step. "
+    task += "Draw in previous an arrow from each cell to the one that found it, and draw the path."
     pages = [board.figure]
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
     _write(pages[0], 40, 66, f"{code}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)

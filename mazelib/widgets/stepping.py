@@ -82,14 +82,13 @@ class Stepper(Player):
         maze, visited, previous = self._scene.states(moment)
         png = self._png([maze, visited if on["visited"] else None, previous if on["previous"] else None])
         lecture = self._size is style.LECTURE
+        told = on["visited"] and on["previous"] and on["frontier"]  # or the variables would give them away
         words = [
             markup.sentence_html(moment)
             if on["sentence"]
             else f'<div class="mz-sentence">Step {moment.step}.</div>',
-            markup.frontier_html(moment, 7 if lecture else 11) if on["frontier"] else "",
-            markup.variables_html(moment)
-            if all(on.values()) and (self._by_line.value or not lecture)
-            else "",
+            markup.frontier_html(moment, 6 if lecture else 11) if on["frontier"] else "",
+            markup.variables_html(moment) if told and (self._by_line.value or not lecture) else "",
         ]
         self._image.value = png
         self._words.value = "".join(words)

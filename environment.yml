@@ -1,0 +1,18 @@
+name: maze-notebooks
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - jupyterlab>=4.2
+  - ipywidgets>=8.1
+  - matplotlib-base>=3.9
+  - numpy>=2.0
+  - nbval>=0.11
+  - anywidget>=0.9.13
+  - pillow>=10.1
+  - psutil>=5.9
+  - pygments>=2.17
+  - pip
+  - pip:
+      - -e .[test]

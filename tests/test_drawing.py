@@ -1,0 +1,93 @@
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from matplotlib.colors import to_rgb
+from samples import drawn, room
+from wrong_solvers import WRONG, slip
+
+from mazelib import MazeError, bfs, dfs, dfs_backtracking, draw, draw_step, example, generate, parse, trace
+from mazelib.drawing import style
+from mazelib.drawing.board import Board, Painter, as_image
+from mazelib.drawing.scene import Scene
+
+matplotlib.use("agg")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+def has_color(pixels, color):
+    return (np.asarray(pixels)[..., :3] == np.round(np.multiply(to_rgb(color), 255))).all(axis=-1)
+
+
+@pytest.mark.parametrize(
+    ("solver", "maze"),
+    [
+        (bfs, example("garden")),
+        (dfs, generate(21, 21, loops=0.2, seed=1)),
+        (dfs_backtracking, example("blocked")),
+        (slip(*WRONG["diagonal"][1:]), example("small")),
+        (slip(*WRONG["through walls"][1:]), example("small")),
+    ],
+)
+def test_a_quick_frame_is_what_matplotlib_draws_for_that_step(solver, maze):
+    run = trace(solver, maze)._run
+    scene = Scene(run)
+    painter = Painter(Board(scene.panels()))
+    for step in (run.last // 2, run.last, 0, run.last - 1):
+        states = scene.states(run.at(step))
+        frame = painter.frame(states)
+        for index, box in enumerate(painter.board.boxes):
+            assert (frame[box] != painter.draw(index, states[index])).mean() < 0.002
+
+
+def test_each_cell_has_the_color_of_its_state():
+    scene = Scene(trace(bfs, example("tiny"))._run)
+    painter = Painter(Board(scene.panels()))
+    image = np.asarray(as_image(painter.frame(scene.states(scene.run.at(3)))).convert("RGB"))
+    expected = [
+        {(0, 1): style.VISITED, (1, 0): style.CURRENT, (1, 1): style.FRONTIER, (2, 0): style.WALL},
+        {(2, 1): style.WHITE, (0, 2): style.WALL},
+        {(0, 1): style.POINTS["left"], (1, 1): style.POINTS["up"], (2, 1): style.WHITE},
+    ]
+    for box, colors in zip(painter.board.boxes, expected, strict=True):
+        side = len(image[box]) // 3
+        for (row, col), color in colors.items():
+            assert has_color(image[box][row * side + 6, col * side + 6], color)
+
+
+def test_the_palette_holds_every_color_that_it_is_given():
+    assert len(style.palette().getpalette()) <= 3 * 256
+
+
+def test_a_large_maze_drops_its_symbols_and_still_shows_its_path():
+    scene = Scene(trace(bfs, generate(451, 451, seed=1))._run)
+    painter = Painter(Board(scene.panels()))
+    image = as_image(painter.frame(scene.states(scene.run.at(scene.run.last)))).convert("RGB")
+    assert has_color(np.asarray(image)[painter.board.boxes[0]], style.PATH).sum() > 2_000
+    assert not any(len(ink.get_path()) for panel in painter.board.panels for ink in panel.inks.values())
+
+
+def test_draw_uses_the_axes_that_it_is_given():
+    ax = pyplot.subplots()[1]
+    assert draw(drawn("S./#E"), [(0, 0), (0, 1), (1, 1)], ax) is ax
+    assert ax.lines[0].get_xydata().tolist() == [[0, 0], [1, 0], [1, 1]]
+    assert "no path" in draw(example("blocked")).get_title()
+
+
+@pytest.mark.parametrize("maze", [room(1, 1), room(1, 900), room(900, 1), example("garden")])
+def test_draw_step_gives_three_heatmaps_of_any_shape(maze):
+    figure = draw_step(trace(bfs, maze)[-1])
+    figure.canvas.draw()
+    assert [ax.get_title() for ax in figure.axes if ax.images] == ["maze", "visited", "previous"]
+    with pytest.raises(MazeError, match="Expected a Step"):
+        draw_step(maze)
+
+
+def test_a_maze_shows_what_was_assumed():
+    data, _ = parse("-@\n--")._repr_mimebundle_()
+    assert "top-left corner" in data["text/plain"] and data["image/png"]

@@ -1,0 +1,216 @@
+import signal
+import sys
+from functools import partial
+
+import numpy as np
+import pytest
+import right_solvers as right
+from samples import SOLVERS, drawn, room, scattered
+from wrong_solvers import BFS, SETS, SHARED, WRONG, define, slip
+
+from mazelib import MazeError, Trace, bfs, bfs_paths, dfs, example, generate, trace
+from mazelib.tracing.builtin import builtin_behind
+from mazelib.tracing.running import run_by_line
+
+
+def facts(run):
+    return [(s.kind, s.current, s.frontier, s.visited.tolist(), s.previous, s.explanation) for s in run]
+
+
+def real_variables(solver, maze):
+    """(frontier, visited, previous) after each step, copied out of the running function itself."""
+    states = []
+
+    def copy(frame):
+        names = frame.f_locals
+        if "queue" in names or "stack" in names:
+            items = names.get("queue", names.get("stack"))
+            frontier = [item[-1] if isinstance(item, list) else item for item in items]
+        else:
+            frontier = []
+            while frame.f_code.co_name == "explore":
+                frontier.insert(0, frame.f_locals["cell"])
+                frame = frame.f_back
+        visited, previous = names["visited"], names.get("previous")
+        cells = visited if isinstance(visited, set) else map(tuple, np.argwhere(visited).tolist())
+        links = None if previous is None else {c: p for c, p in np.ndenumerate(previous) if p}
+        return frontier, set(cells), links
+
+    def watch(frame, event, value):
+        if frame.f_code.co_filename != solver.__code__.co_filename:
+            return None
+        line = source[frame.f_lineno - 1].strip()
+        if frame.f_code.co_name == "explore":
+            if event == "line" and line.startswith("if cell == maze.end"):
+                states.append(copy(frame))
+            elif event == "return" and not value:
+                frontier, *rest = copy(frame)
+                states.append((frontier[:-1], *rest))
+        elif event == "line" and line.startswith(
+            ("cell = stack", "cell = queue", "path = queue", "return None")
+        ):
+            states.append(copy(frame))
+        elif event == "return" and value and solver in SOLVERS[:3]:
+            states.append(copy(frame))
+        return watch
+
+    with open(solver.__code__.co_filename) as file:
+        source = file.readlines()
+    earlier = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        solver(maze)
+    finally:
+        sys.settrace(earlier)
+    return states
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("seed", range(30))
+def test_each_step_holds_the_solvers_real_variables(solver, seed):
+    maze = scattered(seed, longest=5)
+    run = trace(solver, maze)
+    steps = run[:] if solver in SOLVERS[:3] else run[1:]
+    shown = [(s.frontier, set(map(tuple, np.argwhere(s.visited).tolist())), s.previous) for s in steps]
+    assert shown == real_variables(solver, maze)
+    assert facts(Trace(run_by_line(solver, maze)[0])) == facts(run)
+
+
+def test_a_step_says_of_each_neighbor_why_it_joined_or_not():
+    assert trace(bfs, example("tiny"))[2].explanation == (
+        "Take (0, 1): right (0, 2) is a wall, left (0, 0) is already visited, "
+        "up (-1, 1) is off the grid, down (1, 1) joins."
+    )
+    assert "no path" in trace(dfs, example("blocked"))[-1].explanation
+
+
+def test_only_an_unchanged_copy_counts_as_built_in():
+    assert builtin_behind(slip(BFS)) is bfs
+    assert builtin_behind(slip(BFS, "popleft", "pop")) is None
+    assert builtin_behind(slip(BFS, "def bfs", "reconstruct_path = print\ndef bfs")) is None
+
+
+LIKE_BFS = "list_and_set pairs queue_module levels index objects flat second_look tests_when_taken".split()
+
+
+@pytest.mark.parametrize("name", LIKE_BFS)
+@pytest.mark.parametrize("seed", range(8))
+def test_other_ways_to_write_bfs_give_the_same_steps(name, seed):
+    maze = generate(5, 7, loops=0.5, seed=seed).replace(start=(2, 2 * (seed % 3)))
+    theirs, ours = trace(getattr(right, f"bfs_{name}"), maze), trace(bfs, maze)
+    assert theirs.order[: len(ours.order)] == ours.order
+    for mine, step in zip(theirs[:-1], ours[:-1], strict=False):
+        if name in ("second_look", "tests_when_taken", "objects"):  # these mark a cell when they take it
+            assert set(map(tuple, np.argwhere(mine.visited))) == set(ours.order[: ours.index(step)])
+        else:
+            assert mine.frontier == step.frontier and np.array_equal(mine.visited, step.visited)
+            assert mine.previous in (None, step.previous)
+
+
+@pytest.mark.parametrize("name", ["calls_itself", "marks_before_the_call", "iterators", "generator"])
+@pytest.mark.parametrize("seed", range(8))
+def test_other_ways_to_write_dfs_give_the_same_steps(name, seed):
+    maze = generate(5, 7, loops=0.5, seed=seed).replace(start=(2, 2), end=(0, 6))
+    theirs, ours = trace(getattr(right, f"dfs_{name}"), maze), trace(dfs, maze)
+    assert [fact[:4] for fact in facts(theirs)[1:]] == [fact[:4] for fact in facts(ours)[1:]]
+
+
+def test_variables_are_found_by_behavior_not_by_name():
+    step = trace(right.bfs_walls_only, example("tiny"))[1]
+    assert (step.frontier, step.previous) == ([(1, 0), (0, 1)], {(1, 0): (0, 0), (0, 1): (0, 0)})
+    assert step.visited.sum() == 3
+
+
+def test_what_is_not_kept_or_not_understood_is_none():
+    assert trace(bfs_paths, example())[3].previous is None
+    assert trace(slip(*WRONG["no visited, with paths"][1:]), example("tiny"))[2].visited is None
+    transposed = trace(right.bfs_x_and_y, example("corners"))
+    assert transposed.path == bfs(example("corners"))
+    assert all(step.frontier is None and step.visited is None for step in transposed)
+
+
+@pytest.mark.parametrize("solver", [solver for solver in right.RIGHT if solver.__name__.startswith("bfs")])
+def test_a_right_solver_is_followed_to_the_end_of_a_51x51_room(solver):
+    run = trace(solver, room(51, 51))
+    assert run.stopped is None and len(run.path) == 101
+
+
+def test_a_partial_and_a_callable_object_are_solvers_too():
+    class Solver:
+        def __call__(self, maze):
+            return SETS(maze)
+
+    for solver in (partial(SETS), Solver(), lambda maze: bfs(maze)):
+        assert trace(solver, example()).order == trace(bfs, example()).order
+
+
+RUNAWAYS = {
+    "idle": "while True: pass",
+    "swallows Exception": "while True:\n  try:\n   while True: pass\n  except Exception: pass",
+    "swallows everything": "while True:\n  try:\n   while True: pass\n  except: pass",
+    "grows": "x = []\n while True: x.append(len(x))",
+    "grows fast": "x = []\n while True: x.append([0] * 100_000)",
+    "doubles": "x = [0]\n while True: x += x",
+    "squares": "x = 3\n while True: x *= x",
+    "prints": "while True: print('x' * 1000)",
+    "waits": "queue.Queue().get()",
+}
+
+
+@pytest.mark.parametrize("body", RUNAWAYS.values(), ids=RUNAWAYS)
+def test_a_runaway_is_stopped(body, capsys):
+    assert trace(define(f"def f(maze):\n {body}", "f"), room(51, 51)).stopped.startswith("Stopped")
+    assert len(capsys.readouterr().out) < 2_100
+
+
+def test_the_steps_before_a_stop_are_kept():
+    run = trace(slip(*WRONG["no test of visited"][1:]), drawn("S.#E"))
+    assert run.order[:4] == [(0, 0), (0, 1), (0, 0), (0, 1)]
+    assert "joins although it is already visited" in run[2].explanation
+    assert run.stopped in run[-1].explanation and run.path is None
+
+
+def test_a_crash_ends_the_trace_at_the_learners_line():
+    run = trace(
+        slip(SETS, "came_from[there] = here", "came_from[there] = 1 / (here[0] - 1)"), example("tiny")
+    )
+    assert run.order == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    assert run.stopped.splitlines()[1:] == [
+        "  line 12, in bfs_list_and_set: came_from[there] = 1 / (here[0] - 1)",
+        "ZeroDivisionError: division by zero",
+    ]
+    assert run._run.lines.numbers[run._run.search.times[-1]] == 12
+
+
+def test_deep_recursion_gets_a_plain_explanation():
+    assert "recursion limit" in trace(SHARED, room(1, 4_000)).stopped
+
+
+def test_an_interrupt_gets_through_and_the_earlier_trace_function_is_put_back():
+    def debugger(*_):
+        return None
+
+    earlier = sys.gettrace()
+    sys.settrace(debugger)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            trace(lambda maze: signal.raise_signal(signal.SIGINT), example())
+        trace(define("def f(maze):\n while True: pass", "f"), example("tiny"))
+        assert sys.gettrace() is debugger
+    finally:
+        sys.settrace(earlier)
+
+
+@pytest.mark.parametrize(
+    ("solver", "maze", "message"),
+    [
+        (bfs, room(1500, 1500), "shortest_path"),
+        (SETS, room(300, 300), "shortest_path"),
+        (bfs(example()), example(), "without calling it"),
+        (lambda maze, cell: None, example(), "Change its parameters"),
+        (bfs, "S.E", "parse"),
+    ],
+)
+def test_what_cannot_be_traced_is_refused(solver, maze, message):
+    with pytest.raises(MazeError, match=message):
+        trace(solver, maze)

@@ -162,6 +162,8 @@ def check_size(rows: int, cols: int) -> None:
 
 def require_maze(maze: object) -> None:
     """Refuse anything but a Maze, with the way to get one."""
+    if isinstance(getattr(maze, "maze", None), Maze):
+        raise MazeError(f"Expected a Maze. This {type(maze).__name__} has one: add .maze, as in pad.maze.")
     if not isinstance(maze, Maze):
         raise MazeError(
             f"Expected a Maze, but got a {type(maze).__name__}. "

@@ -69,12 +69,14 @@ def dfs_recursive(maze: Maze) -> list[Cell] | None:
     previous = np.full(maze.shape, None)
 
     def explore(cell: Cell, parent: Cell | None) -> bool:
-        visited[cell], previous[cell] = True, parent
+        visited[cell] = True
+        previous[cell] = parent
         if cell == maze.end:
             return True
         for neighbor in maze.around(cell):
-            if maze.is_open(neighbor) and not visited[neighbor] and explore(neighbor, cell):
-                return True
+            if maze.is_open(neighbor) and not visited[neighbor]:
+                if explore(neighbor, cell):
+                    return True
         return False
 
     explore(maze.start, None)
@@ -87,12 +89,14 @@ def dfs_backtracking(maze: Maze) -> list[Cell] | None:
     previous = np.full(maze.shape, None)
 
     def explore(cell: Cell, parent: Cell | None) -> bool:
-        visited[cell], previous[cell] = True, parent
+        visited[cell] = True
+        previous[cell] = parent
         if cell == maze.end:
             return True
         for neighbor in maze.around(cell):
-            if maze.is_open(neighbor) and not visited[neighbor] and explore(neighbor, cell):
-                return True
+            if maze.is_open(neighbor) and not visited[neighbor]:
+                if explore(neighbor, cell):
+                    return True
         visited[cell], previous[cell] = False, None
         return False
 
@@ -112,7 +116,8 @@ def dfs(maze: Maze) -> list[Cell] | None:
             return stack
         for neighbor in maze.around(cell):
             if maze.is_open(neighbor) and not visited[neighbor]:
-                visited[neighbor], previous[neighbor] = True, cell
+                visited[neighbor] = True
+                previous[neighbor] = cell
                 stack.append(neighbor)
                 break
         else:  # no neighbor left to enter

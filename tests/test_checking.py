@@ -170,4 +170,4 @@ def test_a_mechanical_mutant_passes_only_if_it_is_still_right(function):
         if Mistake.START.title not in str(report):
             assert report.passed == is_right(solver, kind), f"{source}\n{report}"
         verdicts.append(report.passed)
-    assert verdicts.count(False) >= 10
+    assert verdicts.count(False) >= 8

@@ -50,7 +50,7 @@ def test_every_solution_passes_and_every_slider_moves(cells):
             for position in (slider.max, slider.max // 2, slider.min):
                 slider.value = position
                 seen.add((bytes(parts(value, w.Image)[0].value), *(p.value for p in parts(value, w.HTML))))
-            assert len(seen) == 3, cell.source
+            assert len(seen) == min(3, slider.max + 1), cell.source
             moved += 1
     pyplot.close("all")
     assert moved >= 1 and solved >= 2
@@ -83,7 +83,7 @@ def test_a_stored_lesson_shows_its_pictures_and_hides_nothing_from_nbval(cells):
         ("no retreat", "RLUD", "retreats"),
         ("DFS wins", example("corridor"), "BFS takes 3 cells and DFS takes 8"),
         ("BFS wins", drawn("S#E"), "no path"),
-        ("DFS bug", bfs, "still a bug"),
+        ("DFS bug", bfs, "Something else is wrong now"),
     ],
 )
 def test_a_wrong_answer_is_told_why(exercise, answer, message):

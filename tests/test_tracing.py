@@ -124,9 +124,22 @@ def test_variables_are_found_by_behavior_not_by_name():
 def test_what_is_not_kept_or_not_understood_is_none():
     assert trace(bfs_paths, example())[3].previous is None
     assert trace(slip(*WRONG["no visited, with paths"][1:]), example("tiny"))[2].visited is None
-    transposed = trace(right.bfs_x_and_y, example("corners"))
-    assert transposed.path == bfs(example("corners"))
-    assert all(step.frontier is None and step.visited is None for step in transposed)
+    in_words = slip(
+        SETS,
+        "[maze.start]",
+        "[str(maze.start)]",
+        "todo.pop(0)",
+        "eval(todo.pop(0))",
+        "append(there)",
+        "append(str(there))",
+    )
+    step = trace(in_words, example("tiny"))[2]
+    assert (step.current, step.frontier) == ((0, 1), None)
+
+
+def test_cells_kept_as_x_and_y_are_shown_as_row_and_col():
+    run = trace(right.bfs_x_and_y, example("corners"))
+    assert run.order == trace(bfs, example("corners").replace(directions="RDLU")).order
 
 
 @pytest.mark.parametrize("solver", [solver for solver in right.RIGHT if solver.__name__.startswith("bfs")])

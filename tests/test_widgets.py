@@ -121,13 +121,13 @@ def test_predict_gives_the_reason_and_keeps_the_score():
     quiz = predict(bfs, example("tiny"))
     assert "next out" not in words(quiz)
     control(quiz, "(1, 0)").click()
-    assert "The next is (0, 1): it has waited longest" in words(quiz)
+    assert "It was (0, 1): it had waited longest" in words(quiz)
     control(quiz, "(1, 0)").click()
     assert quiz.score == (1, 2)
     quiz = predict(dfs, example("tiny"))
     for cell in [(0, 1), (1, 1), (1, 0), (0, 0)]:
         quiz.answer(cell)
-    assert "retreats to (1, 1)" in words(quiz) and quiz.score == (3, 4)
+    assert "retreated to (1, 1)" in words(quiz) and quiz.score == (3, 4)
 
 
 def test_the_editor_resizes_undoes_and_changes_solver():

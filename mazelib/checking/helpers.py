@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mazelib.checking import mazes
-from mazelib.checking.mistakes import Mistake
+from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Finding, Report, failed, unwritten
-from mazelib.checking.symptoms import RUNAWAY, answer, misshapen, writes_to_maze
+from mazelib.checking.symptoms import NO_RETURN, RUNAWAY, answer, misshapen, writes_to_maze
 from mazelib.maze import Cell, Maze
 from mazelib.solvers import bfs
 from mazelib.tracing.guard import Guard, Outcome
@@ -47,16 +47,27 @@ def check_moves(function: Helper) -> Report:
             return failed(name, finding)
     if not findings:
         return Report(True, f"{name} passed: the right moves from every open cell of {len(every)} mazes.")
-    best = min(findings, key=lambda finding: (finding.mistake.rank, finding.maze.walls.size))
+    best = min(
+        findings,
+        key=lambda finding: (finding.mistake.rank, len(finding.cells[1] or ()) < 2, finding.maze.walls.size),
+    )
     ways = mazes.one_way()
     lost = [way for way, maze in ways.items() if path_in(_call(function, maze, maze.start)) == []]
-    if not any(_moves_findings(function, mazes.symmetric())):
-        if any(_moves_findings(function, mazes.lopsided())):
-            best = replace(best, mistake=Mistake.SWAPPED)
+    first, second = (path_in(_call(function, best.maze, best.maze.start)) for _ in range(2))
+    if first != second and len(first or ()) != len(second or ()):
+        best = replace(best, mistake=Mistake.STATE, symptom="Asked the same twice, it gives two answers.")
+    elif _swaps(function):
+        best = replace(best, mistake=Mistake.SWAPPED)
     elif 0 < len(lost) < len(ways) and best.mistake is Mistake.MOVES:
         text = f"It never moves {' or '.join(lost)}. {best.symptom}"
         best = replace(best, mistake=Mistake.DIRECTION, symptom=text)
     return failed(name, best)
+
+
+def _swaps(function: Helper) -> bool:
+    """Is it right wherever swapping rows and columns changes nothing, and wrong where it does?"""
+    on_diagonal = (f.maze.start[0] == f.maze.start[1] for f in _moves_findings(function, mazes.symmetric()))
+    return not any(on_diagonal) and any(_moves_findings(function, mazes.lopsided()))
 
 
 def _moves_findings(function: Helper, every: list[Maze]) -> Iterator[Finding]:
@@ -74,13 +85,15 @@ def _moves_findings(function: Helper, every: list[Maze]) -> Iterator[Finding]:
 
 def _moves_symptom(maze: Maze, cell: Cell, outcome: Outcome, given: list[Cell] | None) -> tuple[Mistake, str]:
     if outcome.why:
-        return Mistake.WRITES if writes_to_maze(outcome) else _stopped(outcome), outcome.stopped or ""
+        return Mistake.WRITES if writes_to_maze(outcome) else _stopped(
+            outcome
+        ), f"{outcome.stopped}{tip(outcome.error)}"
     if given is None:
         return Mistake.MOVES, "the answer should be a list of (row, col) cells."
     for other in given:
-        if min(other) < 0:
+        if min(other) < 0 and all(distance(cell, each) == 1 for each in given):
             return Mistake.WRAPS, f"it offers {other}, which is off the grid."
-        if abs(other[0] - cell[0]) == abs(other[1] - cell[1]) == 1:
+        if abs(other[0] - cell[0]) == abs(other[1] - cell[1]) == 1 and set(maze.neighbors(cell)) < set(given):
             return Mistake.DIAGONAL, f"it offers {other}, across a corner."
         if maze.in_bounds(other) and not maze.is_open(other):
             return Mistake.WALL, f"it offers {other}, which is a wall."
@@ -112,17 +125,20 @@ def check_reconstruct(function: Helper) -> Report:
     def unfit(findings: list[Finding]) -> int:  # how badly the form suits the function
         return sum(f.mistake in (Mistake.CRASH, Mistake.MISSED) for f in findings)
 
-    return failed(name, min(min(attempts, key=unfit), key=lambda f: (f.mistake.rank, mazes.size(f.maze))))
+    best = min(min(attempts, key=unfit), key=lambda f: (f.mistake.rank, mazes.size(f.maze)))
+    if not any(_reconstruct_finding(function, maze, "grid, transposed") for maze in every):
+        best = replace(attempts[0][0], mistake=Mistake.SWAPPED)
+    return failed(name, best)
 
 
 def _previous(maze: Maze, form: str) -> Any:
     links: dict[Cell, Cell | None] = dict(trace(bfs, maze)[-1].previous or {})
-    if form != "grid":
+    if form.startswith("dict"):
         return links if form == "dict" else {maze.start: None} | links
     grid = np.full(maze.shape, None)
     for cell, parent in links.items():
         grid[cell] = parent
-    return grid
+    return grid if form == "grid" else grid.T
 
 
 def _reconstruct_finding(function: Helper, maze: Maze, form: str) -> Finding | None:
@@ -138,7 +154,7 @@ def _reconstruct_finding(function: Helper, maze: Maze, form: str) -> Finding | N
     elif outcome.why:
         mistake, text = _stopped(outcome), outcome.stopped or ""
     elif outcome.value is None:
-        mistake, text = Mistake.MISSED, "It returns None, but previous leads from the end to the start."
+        mistake, text = Mistake.MISSED, f"It returns None, but previous leads to the start. {NO_RETURN}"
     else:
         mistake, text = Mistake.NOT_A_PATH, "These are not the cells that previous leads through."
     return Finding(mistake, maze, text, answer(outcome), brief(right, 12), (given, right))

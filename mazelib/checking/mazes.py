@@ -51,7 +51,7 @@ def rounds() -> list[list[Maze]]:
     larger = [_scattered(random, *shape) for shape in [(5, 6), (6, 5), (5, 7), (4, 9)]]
     larger += [generate(9, 13, loops=0.3, seed=1).replace(start=(4, 6)), generate(17, 15, seed=2)]
     return [
-        sorted([*first, *same], key=size),
+        [drawn("S.#E"), drawn("S..#E"), *sorted([*first, *same], key=size)],  # endless loops show first
         sorted((_scattered(random, *shape) for shape in shapes * 5), key=size),
         [*larger, corridor(40), *list(_turned(corridor(40)))[3:]],
     ]

@@ -19,6 +19,11 @@ class Mistake(Enum):
         "Create the variable inside the function. A global, or a default such as visited=set(), is made "
         "only once and shared by all calls.",
     )
+    SHARED_ROWS = (
+        "the rows of a grid are all the same list",
+        "Mark one cell, and look at the whole grid. How many cells have changed?",
+        "[[False] * cols] * rows repeats one row. Make each row anew: [[False] * cols for _ in range(rows)].",
+    )
     SWAPPED = (
         "rows and columns are swapped",
         "A cell is (row, col), not (x, y). Which number do you compare with which size?",
@@ -37,7 +42,8 @@ class Mistake(Enum):
     WRAPS = (
         "it steps off the grid, where index -1 wraps round",
         "To Python, index -1 is no error: it means the last row or column. What do you test first?",
-        "Test 0 <= row < maze.rows and 0 <= col < maze.cols before you look at the wall.",
+        "Test 0 <= row < maze.rows and 0 <= col < maze.cols before you look at the wall. "
+        "maze.is_open(cell) and maze.neighbors(cell) make both tests for you.",
     )
     START = (
         "the start is never marked as visited",
@@ -110,7 +116,7 @@ class Mistake(Enum):
         "Take from the end that you add to, with pop(), and mark a cell as it is taken. Or use recursion.",
     )
     LATE = (
-        "it marks a cell on dequeue with no second look, so work repeats",
+        "it marks a cell only when it is taken (on dequeue), so work repeats",
         "While a cell waits in the queue, is it marked yet? What if another neighbor finds it then?",
         "Mark a cell when it joins the queue. Or, when you take one that is visited, skip it with continue.",
     )
@@ -123,7 +129,7 @@ class Mistake(Enum):
     ENDLESS = ("it does not finish", "Which line keeps coming round, and what should end that loop?", "")
     MISSED = (
         "it finds no path where there is one",
-        "Does it stop too soon, or pass a neighbor by? Does every way out of the function return the path?",
+        "Follow it line by line, up to the line that returns None. What should have happened before?",
         "",
     )
     NOT_A_PATH = ("what it returns is not a path", "A path is a list of (row, col), one move apart.", "")
@@ -141,7 +147,11 @@ class Mistake(Enum):
     REPEATS = ("it takes cells more than once", "What should keep a cell from being taken again?", "")
     NOT_BFS = ("it is not breadth-first", "BFS finishes each level before it begins the next.", "")
     NOT_DFS = ("it is not depth-first", "DFS retreats only from a cell with no unvisited neighbor.", "")
-    MOVES = ("its moves are not the valid ones", "Give each open cell that is one move away, once.", "")
+    MOVES = (
+        "its moves are not the valid ones",
+        "Collect each open cell that is one move away in a list, and return the list after the loop.",
+        "",
+    )
 
     def __init__(self, title: str, hint: str, fix: str) -> None:
         self.title, self.hint, self.fix = title, hint, fix
@@ -149,3 +159,20 @@ class Mistake(Enum):
     @property
     def rank(self) -> int:
         return list(Mistake).index(self)
+
+
+_TIPS = {
+    "non-iterable int": "A number stands where a cell should. deque(maze.start) holds two numbers; "
+    "deque([maze.start]) holds one cell.",
+    "'dict' object has no attribute 'add'": "{} is an empty dict. An empty set is set().",
+    "'set' object has no attribute 'append'": "A list has append; a set has add.",
+    "'list' object has no attribute 'popleft'": "Only a deque has popleft. On a list, use pop(0).",
+    "unhashable type: 'list'": "A cell in a set or a dict must be a tuple, (row, col), not a list.",
+    "is out of bounds": "Test the bounds before the wall. The last row is maze.rows - 1, "
+    "and the last column is maze.cols - 1.",
+}
+
+
+def tip(error: str) -> str:
+    """What a common error message means, on a line of its own; or nothing."""
+    return next((f"\n{text}" for sign, text in _TIPS.items() if sign in error), "")

@@ -1,7 +1,7 @@
 """Checks a solver: tries it on many mazes, picks the mistake behind the symptoms, and shrinks the maze."""
 
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
@@ -19,7 +19,15 @@ from mazelib.tracing.running import Solver, name_of, path_in, run_by_line
 _GOALS = {"bfs": "a right BFS", "dfs": "a right DFS", "path": "a right solver"}
 _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
 _VAGUE = (Mistake.CRASH, Mistake.MISSED, Mistake.NOT_A_PATH, Mistake.NO_PATH, Mistake.WALL, Mistake.LONGER)
+_SHAPES = (Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
+_BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistake.STACK_SWAP: Mistake.NOT_DFS}
 _PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
+
+
+def _is_slow(finding: Finding) -> bool:
+    """Was it stopped by the clock or the memory, and not by the line count? Each such run takes a while."""
+    outcome = finding.run and finding.run.outcome
+    return bool(outcome and (outcome.why == "memory" or (outcome.why == "endless" and outcome.lines < 1_000)))
 
 
 class SearchCheck:
@@ -30,12 +38,17 @@ class SearchCheck:
         self.notes: dict[str, None] = {}
         self.containers: list[Any] = []  # those of the latest run
         self.lines = self.tried = 0
-        self.readable, self.followed = True, False
+        self.readable, self.followed, self.x_first = True, False, False
+        self.rules: set[str] = set()
 
     def report(self) -> Report:
         if self._case(mazes.drawn("S.E")).outcome.unwritten:
             return unwritten(self.name)
-        if finding := self._failure():
+        finding = self._failure()
+        if not (finding or self.readable):  # perhaps its cells are (x, y)
+            self.readable, self.x_first, self.tried = True, True, 0
+            finding = self._failure()
+        if finding:
             return failed(self.name, self._cause(finding))
         if self.kind != "path" and not (self.readable and self.followed):
             self.notes[
@@ -46,7 +59,7 @@ class SearchCheck:
 
     def _case(self, maze: Maze) -> Case:
         cells = maze.rows * maze.cols
-        run, log = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None)
+        run, log = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None, self.x_first)
         self.lines += run.outcome.lines
         self.containers = [watch.target for watch in log.watches.values()]
         return Case(run, self.kind)
@@ -54,6 +67,7 @@ class SearchCheck:
     def _judge(self, maze: Maze) -> Finding | None:
         case = self._case(maze)
         finding = case.finding()
+        self.rules |= {case.search.rule} if case.search.frontier else set()
         if not case.broken and not (finding and finding.mistake is Mistake.WRAPS):
             self.readable &= case.readable
             self.followed |= len(case.order) > 2
@@ -72,10 +86,17 @@ class SearchCheck:
                 if finding := self._judge(maze):
                     findings.append(finding)
                     runaways += bool(finding.run and finding.run.outcome.why in ("endless", "memory"))
-                    if runaways > 5 or (runaways and finding.run and finding.run.outcome.lines < 1_000):
-                        break  # each of those may take a second
+                    if runaways > 5 or _is_slow(finding):
+                        break
             # Judge the order only where we have read it right on every maze.
             findings = [finding for finding in findings if self.readable or not finding.by_order]
+            # On some mazes, a path from the wrong cell looks like one that only lacks an end.
+            tally = Counter(finding.mistake for finding in findings)
+            findings = [
+                f
+                for f in findings
+                if f.mistake not in _SHAPES or tally[f.mistake] >= tally[Mistake.NOT_A_PATH]
+            ]
             if findings:
                 return min(findings, key=lambda f: (f.mistake.rank, f.by_order, mazes.size(f.maze)))
         return self._long_way()
@@ -97,8 +118,15 @@ class SearchCheck:
         """Experiments that tell apart the causes of a symptom."""
         if finding.mistake is not Mistake.WRITES and (stateful := self._kept_state(finding)):
             return stateful
+        if finding.mistake in _BY_RULE and "other" in self.rules:  # it only happened to look like a stack
+            return replace(self._shrunk(finding), mistake=_BY_RULE[finding.mistake])
         if finding.mistake not in _VAGUE:
             return self._shrunk(finding)
+        self._case(finding.maze)
+        if any(
+            type(c) is list and len(c) > 1 and type(c[0]) is list and c[0] is c[1] for c in self.containers
+        ):
+            return replace(finding, mistake=Mistake.SHARED_ROWS)
         ways = {name: self._judge(maze) for name, maze in mazes.one_way().items()}
         missed = {name: found for name, found in ways.items() if found and found.mistake is Mistake.MISSED}
         lopsided = next(filter(None, map(self._wrong, mazes.lopsided())), None)
@@ -119,7 +147,7 @@ class SearchCheck:
 
     def _kept_state(self, finding: Finding) -> Finding | None:
         """Does it go right when what the last call left behind is emptied, and wrong again after?"""
-        if finding.by_order or (finding.run and finding.run.outcome.why in ("endless", "memory")):
+        if finding.by_order or _is_slow(finding):
             return None
         for maze in (mazes.drawn("S.E"), finding.maze):
             self._case(maze)
@@ -129,8 +157,10 @@ class SearchCheck:
             # A table of offsets outlives a call too, but the solver does not fill it again.
             refilled = self._afresh(maze, kept)[1] if kept else []
             if refilled and not self._afresh(maze, refilled)[0] and (again := self._wrong(maze)):
-                text = "It solves this maze once, but not when called again: what the first call stored is"
-                return replace(again, mistake=Mistake.STATE, symptom=f"{text} still there.", step=0)
+                text = "It solves this maze when it starts afresh, but not after earlier calls."
+                return replace(
+                    again, mistake=Mistake.STATE, symptom=f"{text} What they stored is still there.", step=0
+                )
         return None
 
     def _afresh(self, maze: Maze, containers: list[Any]) -> tuple[Finding | None, list[Any]]:

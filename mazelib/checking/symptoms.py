@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from mazelib.checking.mistakes import Mistake
+from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Finding
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.guard import Outcome
 from mazelib.tracing.record import NEVER, Run, fault_in, unpack
 from mazelib.tracing.sentences import count
+from mazelib.tracing.steps import Step
 from mazelib.tracing.values import brief
 from mazelib.tracing.walks import distance
 from mazelib.tuned import shortest_path
 
 # The mistake, the symptom in words, and the first step that goes wrong (None for the last step).
 Symptom = tuple[Mistake, str, int | None]
+NO_RETURN = "Is the path returned? Note that path.reverse() returns None; path[::-1] returns the list."
 RUNAWAY = ("endless", "memory", "recursion")
 
 
@@ -110,7 +112,7 @@ class Case:
             used += [cell for _, cell in self.joins]
         if outside := next((cell for cell in used if min(cell) < 0), None):
             twin = outside[0] % self.maze.rows, outside[1] % self.maze.cols
-            text = f"It goes to {outside}, which is off the grid. Python reads that index as {twin}."
+            text = f"It goes to {outside}, which is off the grid. As an index, that means {twin}."
             return Mistake.WRAPS, text, self._joined(lambda cell: min(cell) < 0)
         return None
 
@@ -155,7 +157,7 @@ class Case:
         maze, path, outcome = self.maze, self.path or [], self.outcome
         if shape := misshapen(maze, outcome, self.path):
             return shape
-        if wall := next((c for c in path if maze.in_bounds(c) and not maze.is_open(c)), None):
+        if wall := next((c for c in path[1:-1] if maze.in_bounds(c) and not maze.is_open(c)), None):
             return Mistake.WALL, f"The path goes through {wall}, a wall.", self._joined(wall.__eq__)
         jumps = [(k, a, b) for k, (a, b) in enumerate(pairwise(path), 1) if distance(a, b) != 1]
         loose = [(a, b) for k, a, b in jumps if set(path[:k]).isdisjoint(maze.around(b))]
@@ -175,10 +177,9 @@ class Case:
             return Mistake.ENDLESS, outcome.stopped or "", None
         if not self.right:
             did = outcome.stopped or f"Yours returns {answer(outcome)}."
-            if outcome.why or len(path) < 2:
-                return Mistake.NO_PATH, f"The end can't be reached, so the answer is None. {did}", None
+            return Mistake.NO_PATH, f"The end can't be reached, so the answer is None. {did}", None
         if outcome.why:
-            return Mistake.CRASH, outcome.stopped or "", None
+            return Mistake.CRASH, f"{outcome.stopped}{tip(outcome.error)}", None
         if outcome.value is None:
             return self._missed()
         return Mistake.NOT_A_PATH, self.run.fault or "", None
@@ -187,14 +188,35 @@ class Case:
         return self.steps[self.order.index(cell)] if cell in self.order else NEVER
 
     def _missed(self) -> Symptom:
-        joined = {cell for _, cell in self.joins}
+        maze, search, joined = self.maze, self.search, {cell for _, cell in self.joins}
+        if maze.end in self.order:
+            return Mistake.MISSED, f"It returns None although it reaches the end. {self._links()}", None
+        waiting = search.frontier.cells_at(int(search.times[-1])) if search.frontier else []
+        if waiting and search.rule != "down":
+            text = f"It returns None while {waiting[0]} is still waiting. Is a return inside the loop?"
+            return Mistake.MISSED, text, None
+        ran = self.run.lines.numbers[int(search.times[0]) + 1 : -1] if self.run.lines else []
+        early = search.visited and maze.start in search.visited.cells_at(int(search.times[0]))
+        if early and self.order == [maze.start] and len(ran) == len(set(ran)):
+            text = "It returns None. It takes the start, which is marked already, and tries no neighbor."
+            return Mistake.MISSED, f"{text} If you skip marked cells, don't mark the start beforehand.", None
         for step, cell in zip(self.steps, self.order, strict=True):
-            passed = [other for other in self.maze.neighbors(cell) if other not in joined]
-            if passed and self.search.frontier and self.maze.end not in joined:
+            passed = [other for other in maze.neighbors(cell) if other not in joined]
+            if passed and search.frontier:
                 text = f"It returns None. It takes {cell}, but its open neighbor {passed[0]} never joins."
                 return Mistake.MISSED, text, step
-        reached = " although it reaches the end" if self.maze.end in self.order else ""
-        return Mistake.MISSED, f"It returns None{reached}.", None
+        return Mistake.MISSED, "It returns None.", None
+
+    def _links(self) -> str:
+        """What keeps a search that has reached the end from returning the path."""
+        links = Step(self.run.at(self.run.last)).previous
+        if links is not None and self.right and len(self.right) > 1 and self.maze.end not in links:
+            before, end = self.right[-2:]
+            turned = f" Instead, previous[{before}] is {end}: the wrong way round." * (
+                links.get(before) == end
+            )
+            return f"previous[{end}] is never set to the cell that found it.{turned}"
+        return NO_RETURN
 
     def _order(self) -> Symptom | None:
         rule = self.search.rule

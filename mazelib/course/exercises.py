@@ -8,13 +8,14 @@ import numpy as np
 
 from mazelib.checking.checker import check
 from mazelib.checking.mazes import rounds
+from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Report, unwritten
 from mazelib.examples import example
 from mazelib.maze import Cell, MazeError, as_cell, require_maze
 from mazelib.paths import as_cells, validate_path
 from mazelib.solvers import bfs, dfs
 from mazelib.tracing.guard import Guard
-from mazelib.tracing.running import require_function
+from mazelib.tracing.running import name_of, require_function
 from mazelib.tracing.sentences import count, obstacle
 from mazelib.tracing.steps import trace
 from mazelib.tracing.values import brief
@@ -96,7 +97,11 @@ def _is_valid_move(function: Any) -> Verdict:
             value, bar = outcome.value, obstacle(maze, cell)
             if outcome.why or not isinstance(value, bool | np.bool_) or value != maze.is_open(cell):
                 did = outcome.error or outcome.stopped or brief(value)
-                wrap = " To Python, index -1 is the last row or column." if min(cell) < 0 else ""
+                wrap = tip(outcome.error).replace("\n", " ")
+                wrap += " To Python, index -1 is the last row or column." * (min(cell) < 0)
+                wrap += " Test a wall with `not`; `is False` fails on numpy's values." * (
+                    not bar and value is False
+                )
                 place = f"In a {maze.rows}x{maze.cols} maze, {cell} is {bar or 'open'}"
                 return False, f"{place}, so the answer is {not bar}. Yours gives {did}.{wrap}"
     return True, "Right: open cells, walls, and cells beyond all four edges."
@@ -111,11 +116,17 @@ def _previous(answer: object) -> Verdict:
     return False, "previous[1, 1] is a neighbor of (1, 1): the one that was being taken when it joined."
 
 
-def _hunt(kind: str, function: Any) -> Verdict:
-    if check(function, kind):
-        return True, "Right: the bug is gone."
-    way_out = f'If you are stuck, check({getattr(function, "__name__", "f")}, "{kind}") will name it.'
-    return False, f"There is still a bug. Hunt it with the stepper. {way_out}"
+def _hunt(kind: str, planted: Mistake, function: Any) -> Verdict:
+    report = check(function, kind)
+    call = f'check({name_of(function)}, "{kind}")'
+    if report._finding and report._finding.mistake is planted:
+        return (
+            False,
+            f"There is still a bug. Hunt it with the stepper. If you are stuck, {call} will name it.",
+        )
+    if report._finding:
+        return False, f"Something else is wrong now: {report._finding.mistake.title}. {call} shows where."
+    return report.passed, "Right: the bug is gone." if report else str(report)
 
 
 def _straight_to_the_end(directions: Any) -> Verdict:
@@ -150,8 +161,8 @@ _JUDGES: dict[str, Callable[[Any], Verdict]] = {
     "route": _route,
     "is_valid_move": _is_valid_move,
     "previous": _previous,
-    "BFS bug": partial(_hunt, "bfs"),
-    "DFS bug": partial(_hunt, "dfs"),
+    "BFS bug": partial(_hunt, "bfs", Mistake.LATE),
+    "DFS bug": partial(_hunt, "dfs", Mistake.NO_POP),
     "no retreat": _straight_to_the_end,
     "mend the path": _mend_the_path,
     "DFS wins": partial(_race, "DFS"),

@@ -89,14 +89,27 @@ def plot_measures(**groups: Results) -> Picture:
                     x = place - 0.42 + (index + 0.5) * width
                     spread = x + np.linspace(-0.3, 0.3, len(values)) * width
                     ax.scatter(
-                        spread, values, 7, color, marker, alpha=0.5, lw=0, label=None if place else name
+                        spread,
+                        values,
+                        s=7,
+                        c=color,
+                        marker=marker,
+                        alpha=0.5,
+                        lw=0,
+                        label=None if place else name,
                     )
-                    box = {"boxstyle": "round,pad=0.15", "fc": "white", "ec": color, "alpha": 0.9}
-                    ax.text(x, values.mean(), f"{values.mean():.0f}", ha="center", va="center", bbox=box)
+                    ax.hlines(values.mean(), x - 0.4 * width, x + 0.4 * width, color="black")
+                    ax.annotate(
+                        f"{values.mean():.0f}",
+                        (x, values.max()),
+                        (0, 3),
+                        textcoords="offset points",
+                        ha="center",
+                    )
             ax.set_xticks(range(len(groups)), list(groups))
-            ax.set(title=title, ylim=(0, None))
+            ax.set(title=title, ylim=(0, ax.get_ylim()[1] * 1.06))
         legend = {"loc": "outside lower center", "ncols": 4, "markerscale": 3, "frameon": False}
-        title = "a dot is one maze; a number is the mean"
+        title = "a dot is one maze; the black bar and the number are the mean"
         ax.figure.legend(*ax.get_legend_handles_labels(), title=title, **legend)
         return _picture(ax.figure, (line for group in groups.items() for line in _means(*group)))
 

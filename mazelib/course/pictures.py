@@ -39,7 +39,7 @@ def show_graph(maze: Maze) -> Picture:
         LineCollection([(a[::-1], b[::-1]) for a, b in edges], colors=style.WALL, zorder=1)
     )
     rows, cols = zip(*nodes, strict=True)
-    graph.ax.scatter(cols, rows, (graph.cell * 0.36) ** 2, style.VISITED, edgecolors=style.WALL, zorder=2)
+    graph.ax.scatter(cols, rows, s=(graph.cell * 0.36) ** 2, c=style.VISITED, edgecolors=style.WALL, zorder=2)
     return Picture(board.png(), board.width, title)
 
 

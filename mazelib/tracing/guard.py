@@ -1,5 +1,6 @@
 """Runs a learner's function and stops it if it runs away. A guard against accidents, not a sandbox."""
 
+import dis
 import inspect
 import io
 import os
@@ -10,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, Literal, Protocol
@@ -22,7 +23,7 @@ from mazelib import solvers
 Why = Literal["endless", "memory", "recursion", "blocked", "crash", "unwritten"]
 
 LINES = 80_000
-SECONDS = 1.0  # of the function's own time, the watching left out
+SECONDS = 0.8  # of the function's own time, the watching left out
 MEGABYTES = 120
 DEEPEST = 10_000
 PRINTED = 2_000
@@ -34,6 +35,7 @@ _LIBRARIES = (
     "<frozen",
     "<string>",
 )
+_COMPREHENSIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
 TOO_DEEP = (
     "Stopped: the calls went deeper than Python allows (the recursion limit). Either cells are entered "
     "again and again, or the way is too long for recursion and needs a stack of its own, as in dfs."
@@ -102,11 +104,17 @@ def _in_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES) and filename != solvers.__file__
 
 
+@lru_cache(maxsize=256)
+def _spins(code: CodeType) -> bool:
+    """Is there a jump to itself, as in `while True: pass`? Python sends no line event for that."""
+    return any(op.opname == "JUMP_BACKWARD" and op.argval == op.offset for op in dis.get_instructions(code))
+
+
 class Guard:
     """One guarded call.
 
     The budget is counted in lines, so that a run stops at the same step every time. An observer pays
-    lines back for progress: a search that keeps finding new cells goes on, and one in circles does not.
+    lines and time back for progress, so a search goes on for as long as it keeps finding new cells.
     """
 
     def __init__(
@@ -119,12 +127,12 @@ class Guard:
         self.function, self.observer = function, observer
         growth = max(1.0, cells / CLASSROOM)
         self.budget = budget or int(min(3_000 * cells, LINES) * growth)
-        self.seconds = SECONDS * growth
+        self.seconds = self.most_seconds = SECONDS * growth
         self.process = psutil.Process()
         self.most_memory = self.process.memory_info().rss + int(MEGABYTES * 2**20 * growth)
         code = code_of(function)
         self.home = code.co_filename if code else ""
-        self.lines = self.spent = 0
+        self.lines, self.spent = 0, 0.0
         self.depth = sum(1 for _ in traceback.walk_stack(None))
         self.clock = perf_counter()
         self.running = False
@@ -170,6 +178,8 @@ class Guard:
             # The margin leaves room for the watching itself.
             if self.depth > min(sys.getrecursionlimit() - 60, DEEPEST):
                 self._halt("recursion", TOO_DEEP)
+            if _spins(code):
+                frame.f_trace_opcodes = True
             return self._on_event(frame, event, arg)
         if code is queue.Queue.get.__code__:
             asked = frame.f_locals
@@ -191,7 +201,12 @@ class Guard:
         # Filling memory takes time, so a slow line is the moment to look.
         if (took > 1e-4 or not self.lines % 512) and self.process.memory_info().rss > self.most_memory:
             self._halt("memory", "Stopped: it was filling the memory. Something grows and never ends.")
-        self.spent = max(0, self.spent + 1 + (self.observer.tick(frame, event, arg) if self.observer else 0))
+        # A comprehension is part of its line, as it is in Python 3.12 and later, and costs little.
+        minor = event == "opcode" or frame.f_code.co_name in _COMPREHENSIONS
+        cost = 0.125 if minor else 1 + (self.observer.tick(frame, event, arg) if self.observer else 0)
+        self.spent = max(0, self.spent + cost)
+        if cost < 0:
+            self.seconds = min(self.seconds + 0.01, self.most_seconds)
         if self.spent > self.budget or self.seconds < 0:
             self._endless(frame)
         self.clock = perf_counter()

@@ -24,7 +24,7 @@ class Line:
     ops: set[str] = field(default_factory=set)
     overwrites: bool = False  # may change a container and not its length
     indexes: bool = False
-    reads_top: bool = False
+    numbers: set[int] = field(default_factory=set)  # its constants, such as the -1 of stack[-1]
 
 
 @lru_cache(maxsize=64)
@@ -35,7 +35,8 @@ def describe_lines(code: CodeType) -> defaultdict[int, Line]:
         line = lines[(op.positions and op.positions.lineno) or 0]
         line.ops.add(op.opname)
         line.indexes |= op.opname == "BINARY_SUBSCR" or op.argrepr == "[]" or op.argval == "get"
-        line.reads_top |= op.opname == "LOAD_CONST" and op.argval == -1
+        if op.opname in ("LOAD_CONST", "LOAD_SMALL_INT") and type(op.argval) is int:
+            line.numbers.add(op.argval)
         line.overwrites |= op.opname in _STORES_INTO
         if op.opname.startswith(("LOAD_", "STORE_")) and op.opname != "LOAD_CONST":
             # From Python 3.13, one instruction may name two variables.
@@ -96,9 +97,7 @@ class Lines:
 
     def variables(self, time: int) -> dict[str, str]:
         """The running function's variables, by name."""
-        call = self.calls[time]
-        inner = call.caller if call.code.co_name.startswith("<") else None  # a comprehension
-        histories = {**(inner.variables if inner else {}), **call.variables}
+        histories = self.calls[time].variables
         return {name: text for name, past in histories.items() if (text := past.text(time)) is not None}
 
 

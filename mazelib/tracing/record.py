@@ -42,6 +42,10 @@ class Timeline:
     parents: Ints | None = None  # in `previous`
     trail: Callable[[int], Sequence[Cell | None]] | None = None  # in a queue of paths; None is a gap
 
+    def transposed(self) -> "Timeline":
+        parents = None if self.parents is None else self.parents[:, ::-1]
+        return Timeline(self.name, self.cells[:, ::-1], self.born, self.died, parents)
+
     def count(self, time: int) -> int:
         """How many entries had come by then."""
         return int(self.born.searchsorted(np.int32(time), side="right"))
@@ -74,6 +78,16 @@ class Search:
     visited: Timeline | None = None
     previous: Timeline | None = None
     dropped: dict[int, list[Cell]] = field(default_factory=dict)  # taken out and set aside before a step
+
+    def transposed(self) -> "Search":
+        """With each cell's two numbers swapped."""
+        frontier, visited, previous = (
+            t and t.transposed() for t in (self.frontier, self.visited, self.previous)
+        )
+        dropped = {step: [cell[::-1] for cell in cells] for step, cells in self.dropped.items()}
+        return Search(
+            self.cells[:, ::-1], self.retreats, self.times, self.rule, frontier, visited, previous, dropped
+        )
 
     def cell(self, step: int) -> Cell | None:
         return (int(self.cells[step, 0]), int(self.cells[step, 1])) if step else None

@@ -2,7 +2,8 @@
 
 import inspect
 from collections import defaultdict
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -41,7 +42,7 @@ class Recorder:
         # Lines that read a list or a set and assign something: when they ran, and what they assigned.
         self.picks: defaultdict[tuple[CodeType, int, Watch], list[tuple[int, Readings]]] = defaultdict(list)
         self.code: dict[CodeType, tuple[dict[int, Line], list[str]]] = {}
-        self.reached: set[Cell] = set()  # every cell of the grid that a variable has held
+        self.reached: set[tuple[str, Cell]] = set()  # every cell of the grid that each variable has held
         self.raised: int | None = None  # when the exception now passing was raised
         self._frames: dict[FrameType, _Frame] = {}
         self._latest: _Frame | None = None
@@ -51,6 +52,17 @@ class Recorder:
         """The lines, in any function that ran, that use a variable."""
         lines = (line for described, _ in self.code.values() for line in described.values())
         return [line for line in lines if watch.names & line.loads]
+
+    def transposed(self) -> "Recorder":
+        """The recording as it reads to a solver whose cells are (x, y). Its grids are still by row."""
+        other, maze = copy(self), self.maze
+        other.maze = Maze(maze.walls.T, maze.start[::-1], maze.end[::-1])
+        other.asks = [(time, cell[::-1]) for time, cell in self.asks]
+        other.watches = {key: copy(w) if isinstance(w, GridWatch) else w for key, w in self.watches.items()}
+        for watch in other.watches.values():
+            if isinstance(watch, GridWatch):
+                watch.entries = [replace(entry, cells={"": entry.cells[""][::-1]}) for entry in watch.entries]
+        return other
 
     def library_call(self, frame: FrameType) -> None:
         code = frame.f_code
@@ -161,6 +173,7 @@ class Recorder:
         grown = False
         for watch in self.watches.values():
             if len(watch.target) != watch.size:
+                watch.popped = "pop" in line.loads and 0 not in line.numbers
                 self._cost += watch.look(time)
                 grown |= watch.size == self.maze.rows and isinstance(watch, ListWatch)
             elif line.overwrites and (isinstance(watch, GridWatch) or watch.names & line.loads):

@@ -112,6 +112,8 @@ def _marks(watch: Watch, origin: Cell) -> list[Stay] | None:
     latest: dict[Cell, Stay] = {}
     for entry in watch.entries:
         cell = entry.cells.get("") or entry.cells.get("flat") or entry.cells.get("0+1")
+        if "flat" in entry.cells and "flat" not in watch.entries[-1].cells:
+            continue  # set(maze.start) holds two numbers, and not the start
         if cell is None:
             return None
         value = entry.value

@@ -77,15 +77,25 @@ def run_solver(solver: Solver, maze: Maze) -> Run:
     return Run(solver, name_of(solver), maze, search, replace(outcome, value=None), path and pack(path))
 
 
-def run_by_line(solver: Solver, maze: Maze, budget: int | None = None) -> tuple[Run, Recorder]:
-    """Record every line of a run."""
+def run_by_line(
+    solver: Solver, maze: Maze, budget: int | None = None, x_first: bool = False
+) -> tuple[Run, Recorder]:
+    """Record every line of a run. Cells are read as (row, col), or failing that as (x, y); or the reverse."""
     log = Recorder(maze)
     outcome = Guard(solver, maze.rows * maze.cols, log, budget).call(maze)
     path = path_in(outcome)
     final = max(0, len(log.lines.events) - 1)
     if outcome.why == "crash" and log.raised is not None:
         final = log.raised
-    walk = find_walk(log, path, right=not outcome.why and not fault_in(maze, outcome, path))
-    search = find_search(log, walk, final)
+    right = not outcome.why and not fault_in(maze, outcome, path)
+    searches = []
+    for swap in (x_first, not x_first) if right else (x_first,):
+        view = log.transposed() if swap else log
+        walk = find_walk(view, path and [cell[::-1] if swap else cell for cell in path], right)
+        search = find_search(view, walk, final)
+        searches.append(search.transposed() if swap else search)
+        if walk.frontier:
+            break
+    search = searches[-1] if searches[-1].frontier else searches[0]
     packed = None if path is None else pack(path)
     return Run(solver, name_of(solver), maze, search, outcome, packed, log.lines), log

@@ -59,9 +59,9 @@ def find_walk(log: Recorder, path: list[Cell] | None, right: bool) -> Walk:
     for walks in (
         _worklists(log, start),
         _recursions(log, path),
+        _worklists(log, end) if right else (),
         _ways_down(log),
         _cursors(log),
-        _worklists(log, end) if right else (),
     ):
         for walk in walks:
             if not right or _agrees(walk, log, path):
@@ -71,9 +71,11 @@ def find_walk(log: Recorder, path: list[Cell] | None, right: bool) -> Walk:
 
 
 def _agrees(walk: Walk, log: Recorder, path: list[Cell] | None) -> bool:
-    """Did it hold the path's cells and those asked about, and add only cells close to the current one?"""
+    """Did it hold the path and the cells asked about, take only open cells, and add only close ones?"""
     times = [event.time for event in walk.events]
     asked = {cell for time, cell in log.asks if time >= times[0]}
+    if not all(log.maze.is_open(event.cell) or event.dropped for event in walk.events):
+        return False
     if not asked.union((path or [])[1:-1]) <= {stay.cell for stay in walk.frontier}:
         return False
     for stay in walk.frontier[1:] if walk.rule != "down" else ():
@@ -273,7 +275,7 @@ def _outer_call(call: Call) -> Call | None:
 
 def _peeked(log: Recorder, watch: Watch) -> bool:
     """Does a line read the top of this container, as `stack[-1]` does?"""
-    return any(line.reads_top and line.indexes for line in log.lines_naming(watch))
+    return any(-1 in line.numbers and line.indexes for line in log.lines_naming(watch))
 
 
 def _ways_down(log: Recorder) -> Iterator[Walk]:

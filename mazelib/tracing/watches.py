@@ -3,8 +3,8 @@
 import queue
 from collections import defaultdict, deque
 from dataclasses import dataclass
-from itertools import islice
-from operator import is_
+from itertools import compress, islice
+from operator import is_, is_not
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ class Entry:
 class Watch:
     """A variable, under all the names it is passed by."""
 
-    def __init__(self, name: str, maze: Maze, reached: set[Cell]) -> None:
+    def __init__(self, name: str, maze: Maze, reached: set[tuple[str, Cell]]) -> None:
         self.reached = reached
         self.name, self.names, self.maze = name, {name.rpartition(".")[2]}, maze
         self.target: Any = None
@@ -40,6 +40,7 @@ class Watch:
         self.churn = 0
         self.lost = False  # given up: its entries are not the whole truth
         self.rebound = False
+        self.popped = False  # by pop(), which tells which of several equal items has left
         self.reset()
 
     def reset(self) -> None:
@@ -62,8 +63,10 @@ class Watch:
         return cost
 
     def look(self, time: int) -> int:
-        self.size, cost = len(self.target), 0
-        self.lost |= self.size > 20 * self.maze.rows * self.maze.cols + 20_000
+        self.size = len(self.target)
+        huge = self.size > 20 * self.maze.rows * self.maze.cols + 20_000
+        self.lost |= huge
+        cost = self.size // 20 if huge and not self.rebound else 0  # and still growing
         if not self.lost:
             try:
                 cost = self.compare(time)
@@ -75,7 +78,7 @@ class Watch:
     def join(self, item: object, time: int, value: object = None) -> Entry:
         entry = Entry(readings(item, self.maze.cols), time, value=value, rebound=self.rebound)
         self.entries.append(entry)
-        self.reached.update(filter(self.maze.in_bounds, entry.cells.values()))
+        self.reached.update((self.name, cell) for cell in entry.cells.values() if self.maze.in_bounds(cell))
         return entry
 
 
@@ -89,11 +92,14 @@ class ListWatch(Watch):
     def compare(self, time: int) -> int:
         old, new = self.items, list(self.target)
         gone, cost = len(old) - len(new), len(new) // 250
-        if gone > 0 and all(map(is_, new, islice(old, gone, None))):
+        same_front = all(map(is_, new, old))
+        if gone > 0 and not (same_front and self.popped) and all(map(is_, new, islice(old, gone, None))):
             left, self.live = self.live[:gone], self.live[gone:]
-        elif all(map(is_, new, old)):
+        elif same_front:
             left = self.live[len(new) :]
             self.live[len(new) :] = [self.join(item, time) for item in new[len(old) :]]
+        elif gone < 0 and all(map(is_, old, islice(new, -gone, None))):
+            left, self.live = [], [self.join(item, time) for item in new[:-gone]] + self.live
         else:
             waiting = defaultdict(list)
             for item, entry in zip(old, self.live, strict=True):
@@ -139,6 +145,8 @@ class DictWatch(Watch):
         old, new = self.items, self.target
         if len(new) == len(old) + 1 and not self.rebound and next(reversed(new)) not in old:
             changed, cost = [next(reversed(new))], 0
+        elif len(new) == len(old) and all(map(is_, new, old)):
+            changed, cost = list(compress(new, map(is_not, new.values(), old.values()))), len(new) // 250
         else:
             changed = [key for key, value in new.items() if old.get(key, old) is not value]
             changed += old.keys() - new.keys() if len(new) != len(old) or self.rebound else []
@@ -146,10 +154,11 @@ class DictWatch(Watch):
         for key in changed:
             if key in old:
                 self.live.pop(key).died = time
-                del old[key]
             if key in new:
                 old[key] = new[key]
                 self.live[key] = self.join(key, time, new[key])
+            else:
+                del old[key]
         return cost
 
 
@@ -162,7 +171,7 @@ class GridWatch(Watch):
         self.live: dict[Cell, Entry] = {}
 
     def text(self) -> str:
-        return f"<grid, {len(self.live)} set>" if not self.lost else brief(self.target)
+        return f"<grid, {len(self.live)} marked>" if not self.lost else brief(self.target)
 
     def compare(self, time: int) -> int:
         grid = self.target

@@ -55,7 +55,7 @@ class Comparison(Player):
         with self._reporting():
             self._load(maze)
             self._drop_board()
-            self._rescale(self._last, 0)
+            self._rescale(self._last, self._last if self.slider.value == self.slider.max else 0)
 
     def _board(self) -> Board:
         pairs = zip(self._names, self._scenes, strict=True)

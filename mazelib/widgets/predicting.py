@@ -65,7 +65,8 @@ class Quiz(View):
                 choice.layout.display = None if choice.description else "none"
             self._image.value = self._png(self._scene.states(moment))
             self._frontier.value = markup.frontier_html(moment, mark=False)
-            question = "That was the last one." if over else "Which cell is taken next?"
+            verb = "entered" if self._run.search.rule == "down" else "taken"
+            question = "That was the last one." if over else f"Which cell is {verb} next?"
             self._question.value = f"<b>{question}</b>&ensp;"
             self._verdict.value = note_html(f"{verdict} Score: {right} of {asked}.".strip())
 
@@ -88,21 +89,21 @@ class Quiz(View):
         if not maze.is_open(guess):
             wrong = "That is a wall." if maze.in_bounds(guess) else "That is off the grid."
         elif guess in search.order()[: search.taken(moment.step)]:
-            wrong = "It has been taken already."
+            wrong = "It had been taken already."
         else:
             wrong = (
-                "It must wait its turn."
+                "It had to wait its turn."
                 if guess in waiting or search.rule == "down"
-                else "It is not waiting."
+                else "It was not waiting."
             )
         if search.rule != "down" or not search.frontier:
-            why = {"oldest": ": it has waited longest", "newest": ": it joined last"}.get(search.rule, "")
-            return f"{wrong} The next is {cell}{why}."
+            why = {"oldest": ": it had waited longest", "newest": ": it joined last"}.get(search.rule, "")
+            return f"{wrong} It was {cell}{why}."
         parent = search.frontier.cells_at(int(search.times[step]))[-2:][0]
-        back = f"{moment.current} has no unvisited neighbor, so the search retreats to {parent}. "
+        back = f"{moment.current} had no unvisited neighbor, so the search retreated to {parent}. "
         ways = dict(zip(maze.around(parent), maze.directions, strict=True))
         way = f" ({BY_LETTER[ways[cell]].name.lower()})" if cell in ways else ""
-        first = f"The first unvisited neighbor of {parent} that it tries is {cell}{way}."
+        first = f"The first unvisited neighbor of {parent} that it tried was {cell}{way}."
         return f"{wrong} {back if parent != moment.current else ''}{first}"
 
     def _board(self) -> Board:

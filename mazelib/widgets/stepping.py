@@ -75,7 +75,7 @@ class Stepper(Player):
         return Board(self._scene.panels(), self._size)
 
     def _moment(self, position: int) -> Moment:
-        return self._run.at_line(position) if self.slider.description == "line" else self._run.at(position)
+        return self._run.at_line(position) if self.slider.description == "moment" else self._run.at(position)
 
     def _show(self, position: int) -> None:
         moment, on = self._moment(position), {part: box.value for part, box in self._switches.items()}
@@ -97,7 +97,7 @@ class Stepper(Player):
 
     def _go(self, step: int) -> None:
         by_line = self._by_line.value and self._run.lines is not None
-        self.slider.description = "line" if by_line else "step"
+        self.slider.description = "moment" if by_line else "step"
         times = self._run.search.times
         self._rescale(*((int(times[-1]), int(times[step])) if by_line else (self._run.last, step)))
 
@@ -110,8 +110,9 @@ class Stepper(Player):
 
     def _reorder(self) -> None:
         with self._reporting():
+            at_end = 0 < self.slider.value == self.slider.max
             self._load(run_solver(self._run.solver, self._run.maze.replace(directions=self._order.value)))
-            self._go(0)
+            self._go(self._run.last if at_end else 0)
 
     def _still(self) -> bytes:
         if not all(box.value for box in self._switches.values()):

@@ -1,0 +1,171 @@
+"""The benchmarks in JupyterLab: from a slider's move to the picture on the screen."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import lab
+from rows import verdict, within
+
+SETUP = """
+import sys; sys.path.insert(0, {folder!r})
+import ipywidgets as w, matplotlib.pyplot as plt, rows
+from mazelib import *
+maze = generate({side}, {side}, loops=0.1, seed=1)
+run = trace(bfs, maze)
+slider = w.IntSlider(max=220)
+"""
+WAYS = {
+    "ours": "box = stepper(bfs, maze); slider = box.slider",
+    "the floor": """
+source, frames = stepper(bfs, maze), []
+for source.slider.value in range(221):
+    frames.append(source._image.value)
+image, forward = w.Image(value=frames[0], width=900), w.Button(tooltip="forward")
+slider.observe(lambda change: setattr(image, "value", frames[change.new]), "value")
+forward.on_click(lambda _: setattr(slider, "value", slider.value + 1))
+box = w.VBox([w.HBox([forward, slider]), image])
+""",
+    "`interact`": """
+def show(step):
+    rows.fill(plt.figure(figsize=(9, 2.9), dpi=200), maze, run[step]).suptitle(step)
+    plt.show()
+box = w.interactive(show, step=slider)
+""",
+    "ipympl": """
+%matplotlib widget
+with plt.ioff():
+    figure = rows.fill(plt.figure(figsize=(9, 2.9)), maze, run[0])
+def show(change):
+    figure.axes[1].images[0].set_data(run[change.new].visited)
+    figure.suptitle(change.new)
+    figure.canvas.draw_idle()
+slider.observe(show, "value")
+box = w.VBox([slider, figure.canvas])
+""",
+}
+
+# Runs `act`, and gives the seconds from its end until the last picture that follows has been painted.
+TIMER = """async ([kind, values]) => {
+  const box = document.querySelector(".bench"), pause = (ms) => new Promise((done) => setTimeout(done, ms));
+  const slider = box.querySelector(".noUi-target").noUiSlider;
+  let painted = 0;
+  const note = () => requestAnimationFrame(() => { painted = performance.now(); });
+  box.addEventListener("load", note, true);
+  const draw = CanvasRenderingContext2D.prototype.drawImage;
+  CanvasRenderingContext2D.prototype.drawImage = function (...parts) { note(); return draw.apply(this, parts); };
+  async function timed(act, quiet) {
+    const began = await act();
+    const since = () => performance.now() - Math.max(painted, began);
+    while (painted < began ? since() < 5000 : since() < quiet) await pause(10);
+    return (painted - began) / 1000;
+  }
+  const move = (value) => { const now = performance.now(); slider.set(value); return now; };
+  const acts = {
+    move,
+    async drag(last) { for (let k = 1; k < last; k++) { move(k); await pause(4); } return move(last); },
+    clicks(count) {
+      const now = performance.now();
+      for (let k = 0; k < count; k++) box.querySelector("button[title=forward]").click();
+      return now;
+    },
+  };
+  const times = [];
+  for (const value of values) {
+    if (kind !== "move" && +slider.get()) await timed(() => move(0), 300);
+    times.push(await timed(() => acts[kind](value), kind === "move" ? 150 : 700));
+  }
+  box.removeEventListener("load", note, true);
+  CanvasRenderingContext2D.prototype.drawImage = draw;
+  return times;
+}"""
+RSS = "__import__('psutil').Process().memory_info().rss"
+
+
+def browser():
+    with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
+        for side in (21, 201):
+            yield from lag(chromium, server, side)
+        yield from lessons(chromium, server)
+        yield from memory(chromium, server)
+
+
+def opened(chromium, server, side, way):
+    tab = lab.Tab(chromium, server, density=2)
+    setup = SETUP.format(folder=str(Path(__file__).parent), side=side)
+    tab.run(setup, WAYS[way] + "\nbox.add_class('bench')")
+    tab.page.locator(".bench :is(img, canvas)").last.scroll_into_view_if_needed()
+    tab.page.wait_for_timeout(2000)
+    return tab
+
+
+def lag(chromium, server, side):
+    times = {}
+    for way in WAYS:
+        tab = opened(chromium, server, side, way)
+        trials = {"move": [20 + 37 * k % 200 for k in range(41 if way in ("ours", "the floor") else 11)]}
+        trials |= {"drag": [200] * 5, "clicks": [50] * 5} if way in ("ours", "the floor") else {}
+        for kind, values in trials.items():
+            times[way, kind] = median(tab.page.evaluate(TIMER, [kind, values]))
+            assert times[way, kind] > 0 and tab.ask("slider.value") == str(values[-1])
+        tab.close()
+    size = f"{side}x{side}"
+    for way in list(WAYS)[1:]:
+        limit = 1.3 if way == "the floor" else None
+        yield within(f"slider to picture, {size}", times["ours", "move"], way, times[way, "move"], limit)
+    for kind, what in (("drag", "a 200-step drag"), ("clicks", "50 clicks")):
+        yield within(f"after {what}, {size}", times["ours", kind], "the floor", times["the floor", kind], 4)
+
+
+def lessons(chromium, server):
+    times, sizes = [], []
+    for lesson in sorted(server[0].glob("0?_*.ipynb")):
+        tab = lab.Tab(chromium, server).open(lesson.name)
+        began = perf_counter()
+        tab.run_all()
+        times.append(perf_counter() - began)
+        sizes.append(int(tab.ask(RSS)) / 1e6)
+        tab.close()
+    yield (
+        "Run All, lessons 1 to 6",
+        " ".join(f"{t:.1f}" for t in times) + " s",
+        "",
+        "",
+        verdict(max(times) < 15, "under 15 s"),
+    )
+    yield (
+        "kernel after it",
+        " ".join(f"{s:.0f}" for s in sizes) + " MB",
+        "",
+        "",
+        verdict(max(sizes) < 300, "under 300 MB"),
+    )
+
+
+def memory(chromium, server):
+    tab = opened(chromium, server, 21, "ours")
+
+    def moves(count):
+        tab.ask(f"sum(setattr(slider, 'value', 37 * k % 200) is None for k in range({count}))")
+
+    def reruns(count):
+        tab.page.evaluate(f"{lab.PANEL}.content.activeCellIndex = 1")
+        for _ in range(count):
+            tab.command("notebook:run-cell")
+
+    for what, action, count in (("slider moves", moves, 2000), ("runs of a cell", reruns, 50)):
+        action(count // 5)
+        before = int(tab.ask(RSS)) / 1e6
+        for _ in range(10):
+            action(count // 10)
+        after = int(tab.ask(RSS)) / 1e6
+        flat = verdict(after < 1.1 * before, "flat")
+        yield (
+            f"kernel after {count:,} {what}",
+            f"{after:.0f} MB",
+            f"before, {before:.0f} MB",
+            f"{after / before:.2f}x",
+            flat,
+        )
+    tab.close()

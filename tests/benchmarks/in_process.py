@@ -1,0 +1,137 @@
+"""The benchmarks that need no browser."""
+
+import gc
+import tracemalloc
+from functools import partial
+from random import Random
+
+import networkx as nx
+import numpy as np
+import tcod.path
+from pathfinding.core.grid import Grid
+from pathfinding.finder.breadth_first import BreadthFirstFinder
+from rows import faster, new_png, seconds, verdict, within
+from scipy.sparse import coo_array, csgraph
+
+from mazelib import Maze, bfs, dfs, generate, parse, shortest_path, stepper, trace
+
+
+def looped(side):
+    return generate(side, side, loops=0.1, seed=1)
+
+
+def jumps(widget):
+    random = Random(0)
+    return seconds(lambda: setattr(widget.slider, "value", random.randrange(widget.slider.max)), 61)
+
+
+def kernel():
+    for side in (21, 201):
+        maze = looped(side)
+        figure = seconds(partial(new_png, maze, trace(bfs, maze)[-1]), 9)
+        yield faster(f"one slider step, {side}x{side}", jumps(stepper(bfs, maze)), "a new figure", figure, 8)
+        if side == 21:
+            first = seconds(lambda maze=maze: stepper(bfs, maze)._repr_mimebundle_(), 9)
+            yield within("first picture, 21x21", first, "a new figure", figure, 3)
+    for solver in (bfs, dfs):
+        small, large = (jumps(stepper(solver, looped(side))) for side in (201, 1001))
+        yield within(f"jump in `{solver.__name__}`, 1001x1001", large, "201x201", small, 3)
+
+
+def traced_bytes(action):
+    """Bytes kept, and bytes at the peak."""
+    tracemalloc.start()
+    result = action()
+    gc.collect()
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return kept, peak
+
+
+def scaling():
+    for side in (501, 1001):
+        maze = looped(side)
+        for solver in (bfs, dfs):
+            what = f"`trace({solver.__name__})`, {side}x{side}"
+            ours, plain = seconds(partial(trace, solver, maze), 3), seconds(partial(solver, maze), 3)
+            yield within(what, ours, "the plain solver", plain, 3)
+    room = Maze(np.zeros((501, 501), dtype=bool), (0, 0), (500, 500))
+    for solver in (bfs, dfs):
+        kept = traced_bytes(partial(trace, solver, room))[0] / room.walls.size
+        what = f"kept by `trace({solver.__name__})`, open 501x501"
+        yield what, f"{kept:.0f} bytes a cell", "", "", verdict(kept <= 64, "at most 64")
+    tasks = {
+        "`stepper(bfs)`": lambda maze: partial(stepper, bfs, maze),
+        "`trace(bfs)`": lambda maze: partial(trace, bfs, maze),
+        "`shortest_path`": lambda maze: partial(shortest_path, maze),
+        "`parse`": lambda maze: partial(parse, str(maze)),
+    }
+    for name, task in tasks.items():
+        small, large = task(looped(317)), task(looped(1001))
+        time, memory = seconds(large, 3) / seconds(small, 3), traced_bytes(large)[1] / traced_bytes(small)[1]
+        result = f"time {time:.1f}x, memory {memory:.1f}x"
+        yield (
+            f"{name}, 1001x1001",
+            "",
+            "317x317",
+            result,
+            verdict(max(time, memory) <= 15, "about 10x at most"),
+        )
+
+
+def by_ours(walls, end):
+    return len(shortest_path(Maze(walls, (0, 0), end)))
+
+
+def by_pathfinding(walls, end):
+    grid = Grid(matrix=(~walls).tolist())
+    return len(BreadthFirstFinder().find_path(grid.node(0, 0), grid.node(*end[::-1]), grid)[0])
+
+
+def edges(walls):
+    number = np.arange(walls.size, dtype=np.int32).reshape(walls.shape)
+    across, down = ~(walls[:, 1:] | walls[:, :-1]), ~(walls[1:] | walls[:-1])
+    return np.r_[number[:, :-1][across], number[:-1][down]], np.r_[number[:, 1:][across], number[1:][down]]
+
+
+def by_networkx(walls, end):
+    graph = nx.Graph(zip(*(part.tolist() for part in edges(walls)), strict=True))
+    return len(nx.shortest_path(graph, 0, end[0] * walls.shape[1] + end[1]))
+
+
+def by_scipy(walls, end):
+    pairs = edges(walls)
+    graph = coo_array((np.ones(len(pairs[0])), pairs), shape=(walls.size, walls.size)).tocsr()
+    previous = csgraph.breadth_first_order(graph, 0, directed=False)[1]
+    path = [end[0] * walls.shape[1] + end[1]]
+    while path[-1]:
+        path.append(previous[path[-1]])
+    return len(path)
+
+
+def by_tcod(walls, end):
+    finder = tcod.path.Pathfinder(
+        tcod.path.SimpleGraph(cost=(~walls).astype(np.int8), cardinal=1, diagonal=0)
+    )
+    finder.add_root((0, 0))
+    return len(finder.path_to(end))
+
+
+def solvers():
+    scattered = np.random.default_rng(0).random((501, 501)) < 0.2
+    scattered[:3, :3] = scattered[-3:, -3:] = False
+    grids = {"perfect": generate(501, 501, seed=1).walls, "20% walls": scattered, "open": scattered & False}
+    for label, walls in grids.items():
+        peers = [by_ours, by_pathfinding, by_networkx, by_scipy, by_tcod]
+        assert len({peer(walls, (500, 500)) for peer in peers}) == 1, "all must find a shortest path"
+        repeats = [15, 3, 3, 15, 15]
+        times = {
+            p.__name__[3:]: seconds(partial(p, walls, (500, 500)), n)
+            for p, n in zip(peers, repeats, strict=True)
+        }
+        what = f"`shortest_path`, 501x501, {label}"
+        for name in ("pathfinding", "networkx"):
+            yield faster(what, times["ours"], name, times[name], 15)
+        best = min(("scipy", "tcod"), key=times.get)
+        yield within(what, times["ours"], best, times[best], 1 if label == "open" else 2)

@@ -1,78 +1,102 @@
-"""Breadth-first search written for speed, for large mazes and as the checker's reference."""
+"""Breadth-first search written for speed, for large mazes and as the checker's reference.
+
+A border of walls does away with bounds checks, and one number stands for a cell. The search runs from
+both ends at once, which halves the number of levels. The half from the end runs on a second copy of the
+grid, turned half round: there a move backward has the same offset as a move forward, so one loop
+serves both.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazelib.maze import BY_LETTER, Cell, Maze, require_maze
 
-# One level costs numpy about as much as this many cells cost the plain loop.
-WIDE = 48
-BLOCKED = 9
+WIDE = 20  # one level costs numpy about as much as this many cells cost the plain loop
+BATCH = 16  # levels between two looks at whether the halves have met
 
-Moves = list[tuple[int, int]]
+Level = list[int] | NDArray[np.intp]
 
 
 def shortest_path(maze: Maze) -> list[Cell] | None:
     """A path with as few moves as `bfs` finds (where several tie, maybe another one), or None."""
     require_maze(maze)
-    # A border of walls does away with bounds checks, and one number stands for a cell. Its byte is
-    # 0 until the cell is found, then the number of the move that found it: visited and previous in one.
     width = maze.cols + 2
-    came = bytearray([BLOCKED]) * ((maze.rows + 2) * width)
-    array = np.frombuffer(came, dtype=np.uint8)
-    np.multiply(maze.walls, np.uint8(BLOCKED), out=array.reshape(-1, width)[1:-1, 1:-1])
-    offsets = [BY_LETTER[letter].value for letter in maze.directions]
-    moves = [(down * width + right, number) for number, (down, right) in enumerate(offsets, 1)]
+    # For each cell: -1 for a wall, 0 until it is found, then its level, counted from 1.
+    grids = np.full((2, maze.rows + 2, width), -1, dtype=np.int32)
+    np.negative(maze.walls.view(np.int8), out=grids[0, 1:-1, 1:-1])
+    grids[1] = grids[0, ::-1, ::-1]
+    depth = grids.ravel()
+    twin = len(depth) - 1  # twin - cell is the same cell in the other grid
+    offsets = [down * width + right for down, right in (BY_LETTER[way].value for way in maze.directions)]
     start, end = ((row + 1) * width + col + 1 for row, col in (maze.start, maze.end))
 
-    came[start] = BLOCKED
-    level = [start]
-    while level and not came[end]:
-        level = _wide(level, array, moves, end) if len(level) >= WIDE else _narrow(level, came, moves, end)
-    if not came[end]:
-        return None
+    level: Level = [start, twin - end]
+    depth[level] = reached = 1
+    meeting = end
+    while not depth[end]:
+        cells = np.asarray(level, dtype=np.intp)
+        met = cells[depth[twin - cells] > 0]
+        if len(met):
+            meeting = int(met[depth[twin - met].argmin()])
+            meeting = min(meeting, twin - meeting)
+            break
+        if not len(cells):
+            return None
+        numbers = range(reached + 1, reached + BATCH + 1)
+        level = (_wide if len(cells) >= WIDE else _narrow)(cells, depth, offsets, numbers)
+        reached += BATCH
 
-    back = [0, *(offset for offset, _ in moves)]
-    trail = [end]
-    while end != start:
-        end -= back[came[end]]
-        trail.append(end)
-    rows, cols = np.divmod(np.array(trail[::-1]) - width - 1, width)
+    trail = _back(meeting, depth, offsets)[::-1]
+    if meeting != end:
+        trail += [twin - cell for cell in _back(twin - meeting, depth, offsets)[1:]]
+    rows, cols = np.divmod(np.array(trail) - width - 1, width)
     return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
-def _narrow(level: list[int], came: bytearray, moves: Moves, end: int) -> list[int]:
-    """Advance level by level in plain Python until the frontier is wide."""
+def _narrow(cells: NDArray[np.intp], grid: NDArray[np.int32], offsets: list[int], numbers: range) -> Level:
+    """Advance some levels in plain Python."""
+    level, depth = cells.tolist(), grid.data
     # Unrolled for speed. A missing direction stays on the spot, which is never new.
-    a, b, c, d = [*(offset for offset, _ in moves), 0, 0, 0][:4]
-    while 0 < len(level) < WIDE and not came[end]:
+    a, b, c, d = [*offsets, 0, 0, 0][:4]
+    for number in numbers:
         found = []
         for cell in level:
-            if not came[cell + a]:
-                came[cell + a] = 1
-                found.append(cell + a)
-            if not came[cell + b]:
-                came[cell + b] = 2
-                found.append(cell + b)
-            if not came[cell + c]:
-                came[cell + c] = 3
-                found.append(cell + c)
-            if not came[cell + d]:
-                came[cell + d] = 4
-                found.append(cell + d)
+            if not depth[ahead := cell + a]:
+                depth[ahead] = number
+                found.append(ahead)
+            if not depth[ahead := cell + b]:
+                depth[ahead] = number
+                found.append(ahead)
+            if not depth[ahead := cell + c]:
+                depth[ahead] = number
+                found.append(ahead)
+            if not depth[ahead := cell + d]:
+                depth[ahead] = number
+                found.append(ahead)
         level = found
+    return list(level)
+
+
+def _wide(level: NDArray[np.intp], depth: NDArray[np.int32], offsets: list[int], numbers: range) -> Level:
+    """Advance some levels in numpy, a whole level at a time."""
+    moves, take = np.array(offsets)[:, None], depth.take
+    for number in numbers:
+        ahead = (level + moves).ravel()
+        ahead = ahead[np.logical_not(take(ahead))]
+        # A cell may be here twice. Each entry writes its own ticket, and the one that reads it back stays.
+        depth[ahead] = tickets = np.arange(len(ahead), dtype=np.int32)
+        level = ahead[take(ahead) == tickets]
+        depth[level] = number
     return level
 
 
-def _wide(cells: list[int], came: NDArray[np.uint8], moves: Moves, end: int) -> list[int]:
-    """Advance a whole level at a time in numpy until the frontier is narrow."""
-    level = np.array(cells)
-    while len(level) >= WIDE and not came[end]:
-        found = []
-        for offset, number in moves:
-            ahead = level + offset
-            ahead = ahead[came[ahead] == 0]
-            came[ahead] = number
-            found.append(ahead)
-        level = np.concatenate(found)
-    return list(level.tolist())
+def _back(cell: int, grid: NDArray[np.int32], offsets: list[int]) -> list[int]:
+    """The way from a cell down through the levels to where its half began."""
+    trail, depth = [cell], grid.data
+    for number in range(depth[cell] - 1, 0, -1):
+        for offset in offsets:
+            if depth[cell - offset] == number:
+                cell -= offset
+                break
+        trail.append(cell)
+    return trail

@@ -120,6 +120,18 @@ def test_shortest_path_agrees_with_bfs_where_the_frontier_gets_wide(seed):
         assert {type(number) for cell in path for number in cell} == {int}
 
 
+@pytest.mark.parametrize("seed", range(150))
+def test_shortest_path_agrees_with_networkx_wherever_its_halves_meet(seed):
+    for maze in (
+        scattered(seed, longest=45),
+        generate(21, 25, loops=0.15, seed=seed).replace(start=(0, seed % 13 * 2)),
+    ):
+        path = shortest_path(maze)
+        assert (path and len(path) - 1) == distance(maze)
+        if path:
+            validate_path(maze, path)
+
+
 def test_dfs_works_at_a_depth_where_recursion_does_not():
     assert len(dfs(room(1, 20_000))) == 20_000
     assert "recursion limit" in trace(dfs_recursive, room(1, 20_000)).stopped

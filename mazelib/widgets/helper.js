@@ -46,6 +46,11 @@ async function attach(model, el, box, signal) {
   refresh();
   if (!slider) return;
 
+  const keepUp = () => play.set("value", slider.get("value"));
+  slider.on("change:value", keepUp);
+  signal.addEventListener("abort", () => slider.off("change:value", keepUp));
+  keepUp();
+
   box.tabIndex = 0;
   box.dataset.lmSuppressShortcuts = "true";
   // JupyterLab moves the focus to the cell on a click, and the slider's handle does not take it.

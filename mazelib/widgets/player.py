@@ -18,7 +18,8 @@ class Player(View):
         speed = w.Dropdown(options=_SPEEDS, value=self._play.interval, description="speed")
         speed.layout.width = "auto"
         speed.observe(lambda change: setattr(self._play, "interval", change.new), "value")
-        self._unlisted.append(w.jslink((self.slider, "value"), (self._play, "value")))
+        # One way only: helper.js keeps the player up with the slider, at no cost in messages.
+        self._unlisted.append(w.jsdlink((self._play, "value"), (self.slider, "value")))
         self._helper.targets = {"slider": self.slider.model_id, "play": self._play.model_id}
         self._clicks: int | None = None
         back = button("◀ back", lambda: self._click(-1), "back")
@@ -41,7 +42,7 @@ class Player(View):
         try:
             self._play.playing = False
             self._play.max = self.slider.max = last
-            self.slider.value = position
+            self._play.value = self.slider.value = position
         finally:
             self._quiet = False
         self._show(self.slider.value)

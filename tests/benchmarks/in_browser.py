@@ -1,6 +1,7 @@
 """The benchmarks in JupyterLab: from a slider's move to the picture on the screen."""
 
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -54,7 +55,10 @@ TIMER = """async ([kind, values]) => {
   const note = () => requestAnimationFrame(() => { painted = performance.now(); });
   box.addEventListener("load", note, true);
   const draw = CanvasRenderingContext2D.prototype.drawImage;
-  CanvasRenderingContext2D.prototype.drawImage = function (...parts) { note(); return draw.apply(this, parts); };
+  CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
+    note();
+    return draw.apply(this, parts);
+  };
   async function timed(act, quiet) {
     const began = await act();
     const since = () => performance.now() - Math.max(painted, began);
@@ -102,14 +106,19 @@ def opened(chromium, server, side, way):
 
 def lag(chromium, server, side):
     times = {}
-    for way in WAYS:
-        tab = opened(chromium, server, side, way)
-        trials = {"move": [20 + 37 * k % 200 for k in range(41 if way in ("ours", "the floor") else 11)]}
-        trials |= {"drag": [200] * 5, "clicks": [50] * 5} if way in ("ours", "the floor") else {}
-        for kind, values in trials.items():
-            times[way, kind] = median(tab.page.evaluate(TIMER, [kind, values]))
-            assert times[way, kind] > 0 and tab.ask("slider.value") == str(values[-1])
-        tab.close()
+    for ways in (["ours", "the floor"], ["`interact`"], ["ipympl"]):
+        tabs = {way: opened(chromium, server, side, way) for way in ways}
+        trials = {"move": [20 + 37 * k % 200 for k in range(15)]}
+        trials |= {"drag": [200], "clicks": [50]} if "ours" in ways else {}
+        # The two that are held against each other take turns, so that they share the machine's moods.
+        for _ in range(7 if "ours" in ways else 1):
+            for (kind, values), (way, tab) in product(trials.items(), tabs.items()):
+                times.setdefault((way, kind), []).extend(tab.page.evaluate(TIMER, [kind, values]))
+                assert tab.ask("slider.value") == str(values[-1])
+        for tab in tabs.values():
+            tab.close()
+    times = {key: median(samples) for key, samples in times.items()}
+    assert min(times.values()) > 0, "a picture never came"
     size = f"{side}x{side}"
     for way in list(WAYS)[1:]:
         limit = 1.3 if way == "the floor" else None

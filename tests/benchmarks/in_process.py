@@ -4,6 +4,7 @@ import gc
 import tracemalloc
 from functools import partial
 from random import Random
+from statistics import median
 
 import networkx as nx
 import numpy as np
@@ -107,7 +108,7 @@ def by_scipy(walls, end):
     path = [end[0] * walls.shape[1] + end[1]]
     while path[-1]:
         path.append(previous[path[-1]])
-    return len(path)
+    return len([divmod(int(cell), walls.shape[1]) for cell in reversed(path)])
 
 
 def by_tcod(walls, end):
@@ -125,11 +126,10 @@ def solvers():
     for label, walls in grids.items():
         peers = [by_ours, by_pathfinding, by_networkx, by_scipy, by_tcod]
         assert len({peer(walls, (500, 500)) for peer in peers}) == 1, "all must find a shortest path"
-        repeats = [15, 3, 3, 15, 15]
-        times = {
-            p.__name__[3:]: seconds(partial(p, walls, (500, 500)), n)
-            for p, n in zip(peers, repeats, strict=True)
-        }
+        times = {peer.__name__[3:]: [] for peer in peers}
+        for peer in peers * 2 + [by_ours, by_scipy, by_tcod] * 19:  # in turns
+            times[peer.__name__[3:]].append(seconds(partial(peer, walls, (500, 500)), 1))
+        times = {name: median(samples) for name, samples in times.items()}
         what = f"`shortest_path`, 501x501, {label}"
         for name in ("pathfinding", "networkx"):
             yield faster(what, times["ours"], name, times[name], 15)

@@ -46,6 +46,13 @@ def test_the_replay_opens_where_it_goes_wrong(name, sentence):
     assert sentence in mazelib.Trace(finding.run)[finding.step].explanation
 
 
+def test_a_report_shows_the_order_where_the_paths_are_the_same():
+    report = check(mazelib.dfs_stack, "dfs")
+    _, theirs, model = report._finding.numbers
+    assert (theirs[report.maze.end], model[report.maze.end]) == (8, 5)
+    assert "<img" in report._repr_mimebundle_()[0]["text/html"]
+
+
 def test_marking_on_dequeue_takes_9438_cells_in_an_open_8x8():
     taken = []
     solver = slip(*WRONG["marks on dequeue"][1:], "popleft()", "popleft(); taken.append(cell)")

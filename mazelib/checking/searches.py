@@ -134,7 +134,8 @@ class SearchCheck:
             text = (
                 "It is right on mazes that stay the same when rows and columns change places, but not here."
             )
-            return replace(lopsided, mistake=Mistake.SWAPPED, symptom=f"{text} {lopsided.symptom}")
+            seen = (lopsided.run and lopsided.run.outcome.stopped) or lopsided.symptom
+            return replace(lopsided, mistake=Mistake.SWAPPED, symptom=f"{text} {seen}")
         if 0 < len(missed) == sum(map(bool, ways.values())) < 4:
             found = self._shrunk(next(iter(missed.values())))
             text = f"It never moves {' or '.join(missed)}. {found.symptom}"

@@ -2,15 +2,17 @@
 
 from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Finding
 from mazelib.maze import Cell, Maze
+from mazelib.solvers import bfs, dfs
 from mazelib.tracing.guard import Outcome
 from mazelib.tracing.record import NEVER, Run, fault_in, unpack
+from mazelib.tracing.running import run_solver
 from mazelib.tracing.sentences import count
 from mazelib.tracing.steps import Step
 from mazelib.tracing.values import brief
@@ -100,7 +102,16 @@ class Case:
         step = self.run.last if step is None else min(step, self.run.last)
         cells = self.path, self.right
         right = brief(self.right, 12)
-        return Finding(mistake, self.maze, text, yours, right, cells, True, self.run, step, by_order)
+        finding = Finding(mistake, self.maze, text, yours, right, cells, True, self.run, step, by_order)
+        return replace(finding, numbers=self._numbers(mistake)) if by_order else finding
+
+    def _numbers(self, mistake: Mistake) -> tuple[str, dict[Cell, int], dict[Cell, int]]:
+        model = Case(run_solver(dfs if self.kind == "dfs" else bfs, self.maze), self.kind)
+        right, found = model.order, [cell for _, cell in model.joins]
+        if mistake in (Mistake.START, Mistake.LATE, Mistake.UNMARKS, Mistake.REPEATS):
+            return "times found", Counter(cell for _, cell in self.joins), Counter(found)
+        theirs, ours = ({c: k for k, c in enumerate(dict.fromkeys(o), 1)} for o in (self.order, right))
+        return "order taken", theirs, ours
 
     def _joined(self, test: Callable[[Cell], bool]) -> int | None:
         return next((step for step, cell in self.joins if test(cell)), None)

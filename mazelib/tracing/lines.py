@@ -21,6 +21,7 @@ class Line:
 
     loads: set[str] = field(default_factory=set)
     stores: list[str] = field(default_factory=list)
+    outer: set[str] = field(default_factory=set)  # the globals among them
     ops: set[str] = field(default_factory=set)
     overwrites: bool = False  # may change a container and not its length
     indexes: bool = False
@@ -38,6 +39,8 @@ def describe_lines(code: CodeType) -> defaultdict[int, Line]:
         if op.opname in ("LOAD_CONST", "LOAD_SMALL_INT") and type(op.argval) is int:
             line.numbers.add(op.argval)
         line.overwrites |= op.opname in _STORES_INTO
+        if op.opname.endswith("_GLOBAL"):
+            line.outer.add(op.argval)
         if op.opname.startswith(("LOAD_", "STORE_")) and op.opname != "LOAD_CONST":
             # From Python 3.13, one instruction may name two variables.
             names = op.argval if isinstance(op.argval, tuple) else (op.argval,)

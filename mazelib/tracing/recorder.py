@@ -109,7 +109,7 @@ class Recorder:
         code = frame.f_code
         if code not in self.code:
             lines = describe_lines(code)
-            named = {name for line in lines.values() for name in (*line.loads, *line.stores)}
+            named = {name for line in lines.values() for name in line.outer}
             outer = [n for n in code.co_names if n in named and _is_data(frame.f_globals.get(n, len))]
             self.code[code] = lines, outer
         back = frame.f_back

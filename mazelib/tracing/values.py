@@ -80,6 +80,8 @@ def brief(value: Any, room: int = 6) -> str:
         return repr(value[:30]) + "…" * (len(value) > 30)
     if isinstance(value, np.ndarray):
         return brief(value.tolist()) if value.size <= 2 else f"<array of shape {value.shape}>"
+    if isinstance(value, set) and not value:
+        return "set()"
     if isinstance(value, list | tuple | deque | set | frozenset | dict):
         shown = [
             brief(item, room // 3) + (f": {brief(value[item], 0)}" if isinstance(value, dict) else "")

@@ -4,13 +4,14 @@ import base64
 from html import escape
 
 import ipywidgets as w
+import numpy as np
 
 from mazelib.checking.report import Finding, Report
 from mazelib.display import Bundle, bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
 from mazelib.drawing.figures import single_size
-from mazelib.drawing.panels import MazePanel
+from mazelib.drawing.panels import MazePanel, Panel, VisitedPanel, shown_lines
 from mazelib.drawing.scene import State
 from mazelib.tracing.record import pack
 from mazelib.widgets.base import View, button
@@ -32,11 +33,34 @@ def _details_html(finding: Finding) -> str:
     return f"{html}<div><b>Hint:</b> {escape(finding.mistake.hint)}</div>{fix * bool(finding.mistake.fix)}"
 
 
+def _side(finding: Finding, index: int) -> tuple[Panel, State]:
+    """The picture of their answer (0), or of a right one (1)."""
+    maze, who, cells = finding.maze, ("yours", "a right answer")[index], finding.cells[index]
+    grid = np.zeros(maze.shape, dtype=np.int32)
+    drawn = np.ix_(shown_lines(maze.rows), shown_lines(maze.cols))
+    if finding.numbers:
+        what, *numbers = finding.numbers
+        for cell in filter(maze.in_bounds, numbers[index]):
+            grid[cell] = numbers[index][cell]
+        most = max(max(side.values()) for side in numbers)
+        return VisitedPanel(maze, f"{who}: {what}", grid[drawn], most), (
+            (grid[drawn] > 0).astype(np.uint8),
+            None,
+        )
+    for cell in filter(maze.is_open if finding.joined else maze.in_bounds, cells or ()):
+        grid[cell] = MazePanel.VISITED if finding.joined else MazePanel.FRONTIER
+    title = who if cells is not None else f"{who}: {(finding.yours[:12], 'no path')[index]}"
+    return MazePanel(maze, title), (
+        grid[drawn].astype(np.uint8),
+        pack(cells or ()) if finding.joined else None,
+    )
+
+
 class Failure(View):
     def __init__(self, headline: str, finding: Finding) -> None:
         super().__init__("Your answer beside a right one.")
         self._headline, self._finding = headline, finding
-        self._image.value = self._png([self._state(index) for index in (0, 1)])
+        self._image.value = self._png([_side(finding, index)[1] for index in (0, 1)])
         parts = [w.HTML(verdict_html(headline, False)), self._image, w.HTML(_details_html(finding))]
         self._replay = w.VBox()
         if finding.run:
@@ -46,20 +70,8 @@ class Failure(View):
         self._arrange(*parts, self._replay)
 
     def _board(self) -> Board:
-        finding = self._finding
-        answers = zip(("yours", "a right answer"), finding.cells, strict=True)
-        titles = [who + ": no path" * (cells is None and finding.joined) for who, cells in answers]
-        return Board(
-            [MazePanel(finding.maze, title) for title in titles], single_size(finding.maze, 2), keys=False
-        )
-
-    def _state(self, index: int) -> State:
-        finding, cells = self._finding, self._finding.cells[index] or []
-        codes = MazePanel(finding.maze, "").blank()
-        for cell in cells if codes.shape == finding.maze.shape else ():
-            if finding.maze.is_open(cell) or (finding.maze.in_bounds(cell) and not finding.joined):
-                codes[cell] = MazePanel.VISITED if finding.joined else MazePanel.FRONTIER
-        return codes, pack(cells) if finding.joined else None
+        panels = [_side(self._finding, index)[0] for index in (0, 1)]
+        return Board(panels, single_size(self._finding.maze, 2), keys=False)
 
     def _show_replay(self) -> None:
         with self._reporting():

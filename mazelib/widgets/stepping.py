@@ -87,7 +87,7 @@ class Stepper(Player):
             markup.sentence_html(moment)
             if on["sentence"]
             else f'<div class="mz-sentence">Step {moment.step}.</div>',
-            markup.frontier_html(moment, 6 if lecture else 11) if on["frontier"] else "",
+            markup.frontier_html(moment, 6 if lecture and on["code"] else 11) if on["frontier"] else "",
             markup.variables_html(moment) if told and (self._by_line.value or not lecture) else "",
         ]
         self._image.value = png

@@ -8,7 +8,19 @@ from matplotlib.figure import Figure
 from samples import drawn, parts, room
 from wrong_solvers import SETS, define, slip
 
-from mazelib import MazeError, bfs, bfs_paths, compare, dfs, dfs_recursive, editor, example, predict, stepper
+from mazelib import (
+    MazeError,
+    bfs,
+    bfs_paths,
+    compare,
+    dfs,
+    dfs_backtracking,
+    dfs_recursive,
+    editor,
+    example,
+    predict,
+    stepper,
+)
 
 
 def words(widget):
@@ -55,6 +67,16 @@ def test_line_by_line_highlights_each_line_and_keeps_its_place(maze):
     assert "end" in words(widget).split("mz-here")[1].split("</div>")[0]
     control(widget, "line by line").value = False
     assert widget.slider.value == 2
+
+
+@pytest.mark.parametrize(
+    ("solver", "maze"), [(dfs, room(51, 51)), (dfs_backtracking, drawn("S...#E/....##/....##"))]
+)
+def test_line_by_line_reaches_the_same_end_on_the_longest_runs_that_offer_it(solver, maze):
+    widget = stepper(solver, maze)
+    result = repr(widget)
+    control(widget, "line by line").value = True
+    assert widget._run.lines and repr(widget) == result
 
 
 def test_the_direction_order_can_be_changed():

@@ -25,9 +25,7 @@ _PATIENCE = 100_000  # lines, after which a mistake already found is reported as
 
 
 def _is_slow(finding: Finding) -> bool:
-    """Was it stopped by the clock or the memory, and not by the line count? Each such run takes a while."""
-    outcome = finding.run and finding.run.outcome
-    return bool(outcome and (outcome.why == "memory" or (outcome.why == "endless" and outcome.lines < 1_000)))
+    return bool(finding.run and finding.run.outcome.slow)
 
 
 class SearchCheck:
@@ -177,7 +175,7 @@ class SearchCheck:
                 (container.extend if isinstance(container, list | deque) else container.update)(copy)
 
     def _shrunk(self, finding: Finding) -> Finding:
-        if finding.run and finding.run.outcome.why and finding.maze.walls.size <= 4:
+        if _is_slow(finding):
             return finding
         while True:
             candidates: Iterable[Maze] = mazes.smaller(finding.maze)

@@ -13,6 +13,7 @@ from mazelib.drawing.board import Board, Painter, as_image
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.progress import tracked
 from mazelib.tracing.record import Run
+from mazelib.tracing.sentences import clipped
 
 _WORDS = 150  # CSS pixels under the panels
 
@@ -23,7 +24,7 @@ class _Slide:
         self.board = Board(
             self.scene.panels(), replace(style.LECTURE, density=density), above=46, below=_WORDS
         )
-        self.board.write(textwrap.shorten(title, 85, placeholder="…") if title.strip() else "", 10, 23)
+        self.board.write(clipped(title, 85), 10, 23)
         top = self.board.height - _WORDS
         self.texts = self.board.write("", top + 8, 18), self.board.write("", top + 90, 18)
         self.texts[1].set_bbox({"boxstyle": "round,pad=0.25", "fc": style.FRONTIER, "lw": 0})

@@ -17,7 +17,7 @@ from mazelib.drawing.scene import Scene
 from mazelib.files import FilePath, as_path, staged
 from mazelib.maze import BY_LETTER, MazeError
 from mazelib.tracing.record import Run
-from mazelib.tracing.sentences import ending
+from mazelib.tracing.sentences import clipped, ending
 from mazelib.tracing.steps import Trace, run_of
 
 _MOST_STEPS, _LONGEST_SIDE = 100, 21
@@ -38,9 +38,7 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
             f"A worksheet takes at most {_MOST_STEPS} steps and {_LONGEST_SIDE} cells a side; this trace has "
             f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Try generate(5, 5)."
         )
-    heading = textwrap.shorten(
-        f"Trace {run.name} by hand" if title is None else str(title), 50, placeholder="…"
-    )
+    heading = clipped(f"Trace {run.name} by hand" if title is None else str(title), 48)
     with staged(target) as file, LOCK, matplotlib.style.context("default"):
         with PdfPages(file, metadata={"Title": heading, "CreationDate": None}) as pdf:
             for key in (False, True):

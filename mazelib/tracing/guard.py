@@ -22,7 +22,7 @@ from mazelib import solvers
 
 Why = Literal["endless", "memory", "recursion", "blocked", "crash", "unwritten"]
 
-LINES = 80_000
+LINES = 60_000
 SECONDS = 0.8  # of the function's own time, the watching left out
 MEGABYTES = 120
 DEEPEST = 10_000
@@ -52,6 +52,7 @@ class Outcome:
     error: str = ""  # a crash's last line, such as "KeyError: (0, 1)"
     printed: str = ""
     lines: int = 0
+    slow: bool = False  # stopped by the clock or the memory, and not by the count of lines
 
     @property
     def unwritten(self) -> bool:
@@ -160,7 +161,8 @@ class Guard:
             error = traceback.format_exception_only(crash)[-1].strip()[:300]
             self.reason = self.reason or ("crash", self._traceback(crash) + error)
         why, stopped = self.reason or (None, None)
-        return Outcome(None if why else value, why, stopped, error, printed.text(), self.lines)
+        slow = why == "memory" or (why == "endless" and self.spent <= self.budget)
+        return Outcome(None if why else value, why, stopped, error, printed.text(), self.lines, slow)
 
     def _is_learners(self, filename: str) -> bool:
         return filename == self.home or not _in_library(filename)

@@ -14,7 +14,6 @@ from mazelib.tracing.watches import GridWatch, ListWatch, Watch, watch_for
 
 _ASKING = (Maze.around.__code__, Maze.neighbors.__code__)
 _UNSET = object()
-_LINES_PER_CELL = 300
 
 
 @dataclass(slots=True)
@@ -42,11 +41,10 @@ class Recorder:
         # Lines that read a list or a set and assign something: when they ran, and what they assigned.
         self.picks: defaultdict[tuple[CodeType, int, Watch], list[tuple[int, Readings]]] = defaultdict(list)
         self.code: dict[CodeType, tuple[dict[int, Line], list[str]]] = {}
-        self.reached: set[tuple[str, Cell]] = set()  # every cell of the grid that each variable has held
         self.raised: int | None = None  # when the exception now passing was raised
         self._frames: dict[FrameType, _Frame] = {}
         self._latest: _Frame | None = None
-        self._cost = self._paid = 0
+        self._cost = 0
 
     def lines_naming(self, watch: Watch) -> list[Line]:
         """The lines, in any function that ran, that use a variable."""
@@ -102,8 +100,7 @@ class Recorder:
             state.call.succeeded = arg is True or (isinstance(arg, list | tuple) and len(arg) > 0)
             if not frame.f_code.co_flags & inspect.CO_GENERATOR:
                 del self._frames[frame]
-        earned, self._paid = (len(self.reached) - self._paid) * _LINES_PER_CELL, len(self.reached)
-        return self._cost - earned
+        return self._cost
 
     def _enter(self, frame: FrameType, time: int) -> _Frame:
         code = frame.f_code
@@ -162,7 +159,7 @@ class Recorder:
         handed = (w for w in self.watches.values() if w.target is target and time == state.call.began)
         watch = next(handed, None) or self.watches.get((key, kind))
         if watch is None:
-            watch = self.watches[key, kind] = kind(name, self.maze, self.reached)
+            watch = self.watches[key, kind] = kind(name, self.maze)
         if watch.target is not target:
             self._cost += 1 + watch.bind(target, time)
         watch.names.add(name.rpartition(".")[2])

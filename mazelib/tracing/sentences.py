@@ -10,6 +10,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def clipped(text: str, width: int) -> str:
+    """Text on one line, cut to a width."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def summary(run: Run) -> str:
     """The result of a run, in one line."""
     taken = count(run.search.taken(run.last), "cell")

@@ -1,7 +1,7 @@
 """Following one container variable: what joined it, what left it, and when."""
 
 import queue
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 from itertools import compress, islice
 from operator import is_, is_not
@@ -13,6 +13,9 @@ from mazelib.maze import Cell, Maze
 from mazelib.tracing.lines import History
 from mazelib.tracing.record import NEVER
 from mazelib.tracing.values import Readings, brief, cell_in, readings, trail_in
+
+# What the guard's budget of lines gains or loses as cells join a variable.
+_FOR_A_NEW_CELL, _FOR_GOING_IN_CIRCLES, _OFTEN = 200, 12, 8
 
 
 @dataclass(slots=True, eq=False)
@@ -30,8 +33,9 @@ class Entry:
 class Watch:
     """A variable, under all the names it is passed by."""
 
-    def __init__(self, name: str, maze: Maze, reached: set[tuple[str, Cell]]) -> None:
-        self.reached = reached
+    def __init__(self, name: str, maze: Maze) -> None:
+        self.joins: Counter[Cell] = Counter()
+        self.earned = 0
         self.name, self.names, self.maze = name, {name.rpartition(".")[2]}, maze
         self.target: Any = None
         self.size = -1
@@ -73,12 +77,18 @@ class Watch:
             except Exception:  # odd contents must not crash the learner's function
                 self.lost = True
         self.shown.add(time, self.text())
-        return cost
+        earned, self.earned = self.earned, 0
+        return cost - earned
 
     def join(self, item: object, time: int, value: object = None) -> Entry:
         entry = Entry(readings(item, self.maze.cols), time, value=value, rebound=self.rebound)
         self.entries.append(entry)
-        self.reached.update((self.name, cell) for cell in entry.cells.values() if self.maze.in_bounds(cell))
+        for cell in filter(self.maze.in_bounds, entry.cells.values()):
+            self.joins[cell] += 1
+            if self.joins[cell] == 1:
+                self.earned += _FOR_A_NEW_CELL
+            elif self.joins[cell] > _OFTEN and "" in entry.cells and not self.rebound:
+                self.earned -= _FOR_GOING_IN_CIRCLES
         return entry
 
 

@@ -129,7 +129,7 @@ class Stepper(Player):
 def _fits(run: Run) -> bool:
     """Can a built-in solver's run be recorded again, line by line, within the guard's budget?"""
     cells = run.maze.rows * run.maze.cols
-    return cells <= CLASSROOM and run.last <= max(2 * cells, min(100 * cells, 4_500)) and not run.outcome.why
+    return cells <= CLASSROOM and run.last <= max(2 * cells, min(80 * cells, 2_000)) and not run.outcome.why
 
 
 def stepper(solver: Solver, maze: Maze, *, lecture: bool = False, hide: Iterable[str] | str = ()) -> Stepper:

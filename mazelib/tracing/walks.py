@@ -193,21 +193,24 @@ def _waiting(
 
 def _next_level(log: Recorder, watch: Watch, stays: list[Stay]) -> tuple[str, list[Stay]] | None:
     """The container that is filled while `watch` is used up, and then takes its place."""
+    if len(stays) < 2 or not all(entry.rebound for entry in watch.entries[1:]):
+        return None
     refills = defaultdict(set)
-    for entry, stay in zip(watch.entries[1:], stays[1:], strict=True):
-        refills[entry.born].add(stay.cell if entry.rebound else None)
-    ways = [way for way in watch.entries[0].cells if all(
-        entry.cells.get(way) == stay.cell for entry, stay in zip(watch.entries, stays, strict=True)
-    )]  # fmt: skip
-    for other in _containers(log) if refills and ways else ():
-        if other is watch or not all(ways[0] in entry.cells for entry in other.entries):
+    for stay in stays[1:]:
+        refills[stay.born].add(stay.cell)
+    times, last = [*sorted(refills), NEVER], watch.entries[-1].cells
+    way = next(way for way, cell in last.items() if cell == stays[-1].cell and way in watch.entries[0].cells)
+    for other in _containers(log):
+        if other is watch or not all(way in entry.cells for entry in other.entries):
             continue
-        fed = [Stay(e.cells[ways[0]], e.born, e.died, trail=e.trail) for e in other.entries]
-        times, handed = sorted(refills), defaultdict(set)
+        fed = [Stay(entry.cells[way], entry.born, entry.died, trail=entry.trail) for entry in other.entries]
+        handed, kept = defaultdict(set), False
         for stay in fed:
-            for time in times[bisect_right(times, stay.born) : bisect_right(times, stay.died)]:
-                handed[time].add(stay.cell)
-        if handed == refills:
+            index = bisect_right(times, stay.born)
+            if times[index] < NEVER and stay.died >= times[index]:
+                handed[times[index]].add(stay.cell)
+                kept |= stay.died > times[index + 1]  # as visited would keep it
+        if handed == refills and not kept:
             return other.name, fed
     return None
 

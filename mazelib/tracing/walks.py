@@ -199,7 +199,8 @@ def _next_level(log: Recorder, watch: Watch, stays: list[Stay]) -> tuple[str, li
     for stay in stays[1:]:
         refills[stay.born].add(stay.cell)
     times, last = [*sorted(refills), NEVER], watch.entries[-1].cells
-    way = next(way for way, cell in last.items() if cell == stays[-1].cell and way in watch.entries[0].cells)
+    first = watch.entries[0].cells
+    way = next((way for way, cell in last.items() if cell == stays[-1].cell and way in first), "")
     for other in _containers(log):
         if other is watch or not all(way in entry.cells for entry in other.entries):
             continue

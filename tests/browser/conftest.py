@@ -4,7 +4,9 @@ import lab
 import pytest
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running, in which widgets show their errors and raise none. So it must
+# end before the other tests begin.
+@pytest.fixture(scope="module")
 def browser():
     if not lab.CHROMIUM:
         reason = "No chromium on PATH, so nothing was tested in a browser."
@@ -13,7 +15,7 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     with lab.serve(tmp_path_factory.mktemp("lab")) as server:
         yield server

@@ -91,6 +91,10 @@ def browser():
     with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
         for side in (21, 201):
             yield from lag(chromium, server, side)
+
+
+def course():
+    with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
         yield from lessons(chromium, server)
         yield from memory(chromium, server)
 

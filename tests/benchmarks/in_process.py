@@ -55,7 +55,11 @@ def scaling():
         maze = looped(side)
         for solver in (bfs, dfs):
             what = f"`trace({solver.__name__})`, {side}x{side}"
-            ours, plain = seconds(partial(trace, solver, maze), 3), seconds(partial(solver, maze), 3)
+            turns = [
+                (seconds(partial(trace, solver, maze), 1), seconds(partial(solver, maze), 1))
+                for _ in range(3)
+            ]
+            ours, plain = map(median, zip(*turns, strict=True))
             yield within(what, ours, "the plain solver", plain, 3)
     room = Maze(np.zeros((501, 501), dtype=bool), (0, 0), (500, 500))
     for solver in (bfs, dfs):

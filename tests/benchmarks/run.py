@@ -1,6 +1,6 @@
-"""Speed, as ratios within one run: python tests/benchmarks/run.py [kernel] [solvers] [scaling] [browser]
+"""Speed, as ratios within one run: python tests/benchmarks/run.py [PART ...]
 
-Needs `pip install -e ".[bench]"`, and Chromium on PATH for the browser part.
+Needs `pip install -e ".[bench]"`, and Chromium on PATH for the parts `browser` and `course`.
 """
 
 import platform
@@ -17,6 +17,7 @@ PARTS = {
     "solvers": in_process.solvers,
     "scaling": in_process.scaling,
     "browser": in_browser.browser,
+    "course": in_browser.course,
 }
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
@@ -24,7 +25,8 @@ from mazelib import (
 
 
 def words(widget):
-    return " ".join(part.value for part in parts(widget, w.HTML))
+    html = " ".join(part.value for part in parts(widget, w.HTML))
+    return re.sub('<span style="white-space: nowrap">(.*?)</span>', r"\1", html)
 
 
 def picture(widget):

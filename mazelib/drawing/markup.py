@@ -1,5 +1,6 @@
 """The words beside the pictures, as HTML: the sentence, the frontier, the variables and the source."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -17,6 +18,11 @@ from mazelib.tracing.record import NEVER, Moment, Run, unpack
 from mazelib.tracing.sentences import count, explain
 
 CSS = Template(files(__package__).joinpath("markup.css").read_text("utf-8")).substitute(vars(style))
+
+
+def prose(text: str) -> str:
+    """Text as HTML, in which no line ends in the middle of a cell such as (2, 1)."""
+    return re.sub(r"\(-?\d+, -?\d+\)", r'<span style="white-space: nowrap">\g<0></span>', escape(text))
 
 
 def sentence(moment: Moment) -> str:
@@ -77,7 +83,7 @@ def waiting(moment: Moment, room: int, mark: bool = True) -> tuple[str, list[tup
 def sentence_html(moment: Moment) -> str:
     outcome = moment.run.outcome
     trouble = moment.final and not outcome.unwritten and (outcome.stopped or moment.run.fault)
-    return f'<div class="mz-sentence{" mz-trouble" * bool(trouble)}">{escape(sentence(moment))}</div>'
+    return f'<div class="mz-sentence{" mz-trouble" * bool(trouble)}">{prose(sentence(moment))}</div>'
 
 
 def frontier_html(moment: Moment, room: int = 12, mark: bool = True) -> str:
@@ -93,7 +99,7 @@ def frontier_html(moment: Moment, room: int = 12, mark: bool = True) -> str:
 def variables_html(moment: Moment) -> str:
     lines = moment.run.lines
     variables = lines.variables(moment.time) if lines and lines.calls else {}
-    pairs = (f"<span><b>{escape(name)}</b> = {escape(text)}</span>" for name, text in variables.items())
+    pairs = (f"<span><b>{escape(name)}</b> = {prose(text)}</span>" for name, text in variables.items())
     return f'<div class="mz-variables">{"".join(pairs)}</div>'
 
 

@@ -4,7 +4,6 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from importlib.resources import files
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -49,7 +48,7 @@ def styled(widget: Any, name: str) -> Any:
 
 
 def note_html(text: str) -> str:
-    return f'<div class="mz-note mz-say">{escape(text)}</div>'
+    return f'<div class="mz-note mz-say">{markup.prose(text)}</div>'
 
 
 class Helper(anywidget.AnyWidget):

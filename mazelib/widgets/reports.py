@@ -11,6 +11,7 @@ from mazelib.display import Bundle, bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
 from mazelib.drawing.figures import single_size
+from mazelib.drawing.markup import prose
 from mazelib.drawing.panels import MazePanel, Panel, VisitedPanel, shown_lines
 from mazelib.drawing.scene import State
 from mazelib.tracing.record import pack
@@ -28,7 +29,7 @@ def verdict_html(headline: str, passed: bool | None, notes: tuple[str, ...] = ()
 
 def _details_html(finding: Finding) -> str:
     answers = f"Yours: {finding.yours}\nA right answer: {finding.right}"
-    html = f'<div style="white-space: pre-wrap">{escape(finding.symptom)}\n{escape(answers)}</div>'
+    html = f'<div style="white-space: pre-wrap">{prose(finding.symptom)}\n{prose(answers)}</div>'
     fix = f"<details><summary>Show the fix</summary><div>{escape(finding.mistake.fix)}</div></details>"
     return f"{html}<div><b>Hint:</b> {escape(finding.mistake.hint)}</div>{fix * bool(finding.mistake.fix)}"
 

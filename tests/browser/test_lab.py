@@ -70,6 +70,16 @@ def test_keys_drive_a_focused_stepper_and_nothing_else(tab):
     expect(page.get_by_role("slider", name="step")).to_have_count(1)
 
 
+def test_no_line_ends_in_the_middle_of_a_cell(tab):
+    page = tab.run(IMPORT, "stepper(bfs, example('garden'))").page
+    page.locator(".mz img").click()
+    for step in range(1, 21):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".mz-sentence")).to_contain_text(f"Step {step}.")
+        lines = page.locator(".mz-sentence span").evaluate_all("s => s.map(e => e.getClientRects().length)")
+        assert lines == [1] * 5  # the cell taken, and the four around it
+
+
 def test_a_burst_of_clicks_loses_none(tab):
     page = tab.run(IMPORT, "stepper(bfs, example('loops'))").page
     page.get_by_role("button", name="forward").evaluate("b => { for (let k = 0; k < 50; k++) b.click() }")

@@ -21,6 +21,7 @@ _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
 _VAGUE = (Mistake.CRASH, Mistake.MISSED, Mistake.NOT_A_PATH, Mistake.NO_PATH, Mistake.WALL, Mistake.LONGER)
 _SHAPES = (Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
 _BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistake.STACK_SWAP: Mistake.NOT_DFS}
+_RUNAWAY = {"endless": 3, "memory": 3, "recursion": 1}  # roughly, what a run stopped this way costs
 _PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
 
 
@@ -83,8 +84,8 @@ class SearchCheck:
                 self.tried += 1
                 if finding := self._judge(maze):
                     findings.append(finding)
-                    runaways += bool(finding.run and finding.run.outcome.why in ("endless", "memory"))
-                    if runaways > 5 or _is_slow(finding):
+                    runaways += _RUNAWAY.get(finding.run.outcome.why or "", 0) if finding.run else 0
+                    if runaways > 15 or _is_slow(finding):
                         break
             # Judge the order only where we have read it right on every maze.
             findings = [finding for finding in findings if self.readable or not finding.by_order]

@@ -48,6 +48,11 @@ def test_scrubbing_back_gives_the_same_picture_and_two_steppers_share_nothing():
     assert picture(one) == pictures[14]
 
 
+def test_a_stub_on_the_slider_is_not_blamed_for_what_it_lacks():
+    widget = stepper(define("def stub(maze):\n    ...", "stub"), example())
+    assert "Not attempted yet" in words(widget) and "not recognized" not in words(widget)
+
+
 def test_next_out_is_the_front_of_a_queue_and_the_top_of_a_stack():
     for solver, expected in (
         (bfs, "(0,1)"),

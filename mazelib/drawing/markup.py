@@ -49,7 +49,8 @@ def waiting(moment: Moment, room: int, mark: bool = True) -> tuple[str, list[tup
     search = moment.run.search
     timeline = search.frontier
     if timeline is None:
-        return "frontier: not kept, or not recognized in this solver", []
+        absent = "frontier: not kept, or not recognized in this solver"
+        return "" if moment.run.outcome.unwritten else absent, []
     held = timeline.held(moment.time)
     order = "start first" if search.rule == "down" else "oldest first"
     heading = f"{timeline.name}: {count(len(held), 'path' if timeline.trail else 'cell')}"

@@ -41,10 +41,10 @@ def _places(cells: Ints, maze: Maze) -> NDArray[np.intp]:
     return np.where((rows >= 0) & (cols >= 0), rows * len(shown_lines(maze.cols)) + cols, -1)
 
 
-def _titled(role: str, timeline: Timeline | None) -> tuple[str, str]:
+def _titled(role: str, timeline: Timeline | None, run: Run) -> tuple[str, str]:
     """A heatmap's title, and what to write across it if it can't be filled."""
     if timeline is None:
-        return role, "not kept, or\nnot recognized"
+        return role, "not attempted yet" if run.outcome.unwritten else "not kept, or\nnot recognized"
     return role if timeline.name == role else f"{role} (your {timeline.name[:14]})", ""
 
 
@@ -84,11 +84,11 @@ class Scene:
             drawn = new[self.visited.kept]
             order.ravel()[self.visited.places[drawn]] = new.cumsum()[self.visited.kept[drawn]]
             most = int(new.sum())
-        title, absent = _titled("visited", timeline)
+        title, absent = _titled("visited", timeline, self.run)
         return VisitedPanel(maze, title, order, most, absent)
 
     def previous_panel(self) -> PreviousPanel:
-        return PreviousPanel(self.run.maze, *_titled("previous", self.run.search.previous))
+        return PreviousPanel(self.run.maze, *_titled("previous", self.run.search.previous, self.run))
 
     def panels(self) -> list[Panel]:
         return [self.maze_panel(), self.visited_panel(), self.previous_panel()]

@@ -31,6 +31,7 @@ function render({ model, el }) {
     revision = latest.revision;
     stroke = draft.stroke ?? 0;
     size = Math.min(44, 316 / walls[0].length, 290 / walls.length);
+    if (size > 6) size = Math.floor(size); // on whole pixels, or some grid lines fade
     cursor = clamp(cursor);
     paint();
   }
@@ -44,7 +45,7 @@ function render({ model, el }) {
     canvas.style.width = `${size * walls[0].length}px`;
     pen.fillStyle = colors.grid;
     pen.fillRect(0, 0, canvas.width, canvas.height);
-    const gap = unit > 12 ? 1 : 0;
+    const gap = unit > 12 ? 2 : 0;
     walls.forEach((line, row) => line.forEach((symbol, col) => {
       pen.fillStyle = symbol === "#" ? colors.wall : "white";
       pen.fillRect(col * unit, row * unit, unit - gap, unit - gap);

@@ -1,6 +1,5 @@
 """Panels side by side on one figure, and the quick way to get frames from it."""
 
-import io
 import threading
 from collections.abc import Sequence
 from math import ceil
@@ -14,6 +13,7 @@ from PIL import Image
 
 from mazelib.drawing import style
 from mazelib.drawing.panels import PT, Codes, Panel
+from mazelib.drawing.png import small_png
 from mazelib.drawing.scene import State
 
 # Widget callbacks may run on another thread than cells do, and matplotlib is not made for that.
@@ -76,7 +76,7 @@ class Board:
         with LOCK:
             canvas = FigureCanvasAgg(self.figure)
             canvas.draw()
-            return encode(_reduced(np.asarray(canvas.buffer_rgba())), 6)
+            return small_png(_reduced(np.asarray(canvas.buffer_rgba())))
 
 
 class Painter:
@@ -151,16 +151,3 @@ class Painter:
 def _reduced(rgba: Codes) -> Codes:
     image = Image.fromarray(np.ascontiguousarray(rgba)).convert("RGB")
     return np.asarray(image.quantize(palette=style.palette(), dither=Image.Dither.NONE))
-
-
-def as_image(frame: Codes) -> Image.Image:
-    image = Image.fromarray(frame)
-    image.putpalette(style.palette().getpalette() or [])
-    return image
-
-
-def encode(frame: Codes, effort: int = 1) -> bytes:
-    """A frame as a PNG."""
-    file = io.BytesIO()
-    as_image(frame).save(file, "png", compress_level=effort)
-    return file.getvalue()

@@ -12,15 +12,16 @@ from string import Template
 import numpy as np
 
 from mazelib.drawing import markup
-from mazelib.drawing.board import Board, Painter, encode
+from mazelib.drawing.board import Board, Painter
 from mazelib.drawing.panels import Codes
+from mazelib.drawing.png import small_png
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.progress import tracked
 from mazelib.tracing.record import Run
 
 
 def _url(frame: Codes) -> str:
-    return "data:image/png;base64," + base64.b64encode(encode(frame, 9)).decode()
+    return "data:image/png;base64," + base64.b64encode(small_png(frame, 9)).decode()
 
 
 def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:

@@ -9,7 +9,8 @@ from matplotlib.backends.backend_pdf import PdfPages
 from PIL import GifImagePlugin, Image
 
 from mazelib.drawing import markup, style
-from mazelib.drawing.board import Board, Painter, as_image
+from mazelib.drawing.board import Board, Painter
+from mazelib.drawing.png import as_image
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.progress import tracked
 from mazelib.tracing.record import Run

@@ -15,8 +15,9 @@ from IPython.core.getipython import get_ipython
 
 from mazelib.display import Bundle, bundle
 from mazelib.drawing import markup
-from mazelib.drawing.board import LOCK, Board, Painter, encode
+from mazelib.drawing.board import LOCK, Board, Painter
 from mazelib.drawing.figures import Picture
+from mazelib.drawing.png import quick_png
 from mazelib.drawing.scene import State
 
 # ipywidgets keeps every widget until it is closed. So only the views used last keep their figure,
@@ -93,7 +94,7 @@ class View(w.VBox):  # type: ignore[misc]
                 while len(_painters) > _KEPT:
                     _painters.popitem(last=False)[1].close()
             _painters.move_to_end(self)
-            return encode(_painters[self].frame(states))
+            return quick_png(_painters[self].frame(states))
 
     def _drop_board(self) -> None:
         with LOCK:

@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 
 import lab
-from rows import verdict, within
+from rows import spread, verdict, within
 
 SETUP = """
 import sys; sys.path.insert(0, {folder!r})
@@ -15,14 +15,14 @@ import ipywidgets as w, matplotlib.pyplot as plt, rows
 from mazelib import *
 maze = generate({side}, {side}, loops=0.1, seed=1)
 run = trace(bfs, maze)
-slider = w.IntSlider(max=220)
+slider = w.IntSlider(max=len(run) - 1)
 """
 WAYS = {
     "ours": "box = stepper(bfs, maze); slider = box.slider",
     "the floor": """
-source, frames = stepper(bfs, maze), []
-for source.slider.value in range(221):
-    frames.append(source._image.value)
+source, frames = stepper(bfs, maze), {}
+for source.slider.value in [*range(201), *rows.spread(slider.max)]:
+    frames[source.slider.value] = source._image.value
 image, forward = w.Image(value=frames[0], width=900), w.Button(tooltip="forward")
 slider.observe(lambda change: setattr(image, "value", frames[change.new]), "value")
 forward.on_click(lambda _: setattr(slider, "value", slider.value + 1))
@@ -112,7 +112,7 @@ def lag(chromium, server, side):
     times = {}
     for ways in (["ours", "the floor"], ["`interact`"], ["ipympl"]):
         tabs = {way: opened(chromium, server, side, way) for way in ways}
-        trials = {"move": [20 + 37 * k % 200 for k in range(15)]}
+        trials = {"move": spread(int(tabs[ways[0]].ask("slider.max")))}
         trials |= {"drag": [200], "clicks": [50]} if "ours" in ways else {}
         # The two that are held against each other take turns, so that they share the machine's moods.
         for _ in range(7 if "ours" in ways else 1):

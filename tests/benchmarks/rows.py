@@ -17,6 +17,11 @@ def seconds(action, repeats=5):
     return median(times)
 
 
+def spread(last):
+    """Slider positions all over a run, each far from the one before: the slowest kind of move."""
+    return [(1 + 7 * k % 15) * last // 16 for k in range(15)]
+
+
 def ms(time):
     return f"{time * 1000:,.{1 if time < 0.1 else 0}f} ms"
 

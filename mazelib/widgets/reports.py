@@ -44,24 +44,23 @@ def _side(finding: Finding, index: int) -> tuple[Panel, State]:
         for cell in filter(maze.in_bounds, numbers[index]):
             grid[cell] = numbers[index][cell]
         most = max(max(side.values()) for side in numbers)
-        return VisitedPanel(maze, f"{who}: {what}", grid[drawn], most), (
-            (grid[drawn] > 0).astype(np.uint8),
-            None,
-        )
+        panel = VisitedPanel(maze, f"{who}: {what}", grid[drawn], most)
+        return panel, ((grid[drawn] > 0).astype(np.uint8), None)
     for cell in filter(maze.is_open if finding.joined else maze.in_bounds, cells or ()):
         grid[cell] = MazePanel.VISITED if finding.joined else MazePanel.FRONTIER
     title = who if cells is not None else f"{who}: {(finding.yours[:12], 'no path')[index]}"
-    return MazePanel(maze, title), (
-        grid[drawn].astype(np.uint8),
-        pack(cells or ()) if finding.joined else None,
-    )
+    path = pack(cells or ()) if finding.joined else None
+    return MazePanel(maze, title), (grid[drawn].astype(np.uint8), path)
 
 
 class Failure(View):
     def __init__(self, headline: str, finding: Finding) -> None:
         super().__init__("Your answer beside a right one.")
         self._headline, self._finding = headline, finding
-        self._image.value = self._png([_side(finding, index)[1] for index in (0, 1)])
+        panels, states = zip(*(_side(finding, index) for index in (0, 1)), strict=True)
+        board = Board(panels, single_size(finding.maze, 2), keys=False)
+        board.paint(states)
+        self._image.value, self._image.width = board.png(), board.width
         parts = [w.HTML(verdict_html(headline, False)), self._image, w.HTML(_details_html(finding))]
         self._replay = w.VBox()
         if finding.run:
@@ -69,10 +68,6 @@ class Failure(View):
             self._open.layout.align_self = "flex-start"
             parts.append(self._open)
         self._arrange(*parts, self._replay)
-
-    def _board(self) -> Board:
-        panels = [_side(self._finding, index)[0] for index in (0, 1)]
-        return Board(panels, single_size(self._finding.maze, 2), keys=False)
 
     def _show_replay(self) -> None:
         with self._reporting():

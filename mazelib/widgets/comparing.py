@@ -35,16 +35,9 @@ class Comparison(Player):
         self._size = roomy if len(solvers) <= 2 else size
         self._table, order = styled(w.HTML(), "mz-say"), order_menu(maze)
         self._bar.children += (order,)
-        shown = styled(w.HBox(list(self._switches.values())), "mz-bar")
-        self._arrange(self._bar, self._image, self._table, shown)
-        if lecture:
-            self.add_class("mz-lecture")
-        elif not hide:
-            shown.layout.display = "none"
+        self._arrange_with(self._switches, self._table, lecture)
         self._show(0)
         order.observe(lambda change: self._reorder(maze.replace(directions=change.new)), "value")
-        for switch in self._switches.values():
-            switch.observe(lambda _: self._redraw(), "value")
 
     def _load(self, maze: Maze) -> None:
         self._scenes = [Scene(run_solver(solver, maze)) for solver in self._solvers]

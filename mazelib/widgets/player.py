@@ -31,6 +31,17 @@ class Player(View):
     def _show(self, position: int) -> None:
         raise NotImplementedError
 
+    def _arrange_with(self, switches: dict[str, w.Checkbox], words: w.Widget, lecture: bool) -> None:
+        """The bar, the picture and the words; and the switches, in a lecture or if a part is hidden."""
+        row = styled(w.HBox(list(switches.values())), "mz-bar")
+        self._arrange(self._bar, self._image, words, row)
+        if lecture:
+            self.add_class("mz-lecture")
+        elif all(switch.value for switch in switches.values()):
+            row.layout.display = "none"
+        for switch in switches.values():
+            switch.observe(lambda _: self._redraw(), "value")
+
     def _redraw(self) -> None:
         if not self._quiet:
             with self._reporting():

@@ -49,19 +49,12 @@ class Stepper(Player):
         self._order = order_menu(run.maze)
         self._by_line = w.Checkbox(description="line by line", indent=False, layout={"width": "auto"})
         self._bar.children += (self._order, self._by_line)
-        shown = styled(w.HBox(list(self._switches.values())), "mz-bar")
-        self._arrange(self._bar, self._image, w.HBox([self._words, self._code]), shown)
-        if lecture:
-            self.add_class("mz-lecture")
-        elif not hide:
-            shown.layout.display = "none"
+        self._arrange_with(self._switches, w.HBox([self._words, self._code]), lecture)
 
         self._load(run)
         self._rescale(run.last, step)
         self._order.observe(lambda _: self._reorder(), "value")
         self._by_line.observe(lambda _: self._change_mode(), "value")
-        for switch in self._switches.values():
-            switch.observe(lambda _: self._redraw(), "value")
 
     def _load(self, run: Run) -> None:
         if not run.lines and (self._by_line.value or run.last <= _SHORT) and _fits(run):

@@ -6,15 +6,12 @@ import networkx as nx
 import numpy as np
 
 import mazelib
-from mazelib import Maze, parse
+from mazelib import Maze
+from mazelib.checking.mazes import drawn as drawn
 
 SOLVERS = [
     getattr(mazelib, name) for name in "bfs bfs_paths dfs_stack dfs_recursive dfs_backtracking dfs".split()
 ]
-
-
-def drawn(text):
-    return parse(text.replace("/", "\n"))
 
 
 def room(rows, cols):

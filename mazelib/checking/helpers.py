@@ -85,9 +85,8 @@ def _moves_findings(function: Helper, every: list[Maze]) -> Iterator[Finding]:
 
 def _moves_symptom(maze: Maze, cell: Cell, outcome: Outcome, given: list[Cell] | None) -> tuple[Mistake, str]:
     if outcome.why:
-        return Mistake.WRITES if writes_to_maze(outcome) else _stopped(
-            outcome
-        ), f"{outcome.stopped}{tip(outcome.error)}"
+        mistake = Mistake.WRITES if writes_to_maze(outcome) else _stopped(outcome)
+        return mistake, f"{outcome.stopped}{tip(outcome.error)}"
     if given is None:
         return Mistake.MOVES, "the answer should be a list of (row, col) cells."
     for other in given:

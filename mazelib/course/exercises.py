@@ -97,13 +97,13 @@ def _is_valid_move(function: Any) -> Verdict:
             value, bar = outcome.value, obstacle(maze, cell)
             if outcome.why or not isinstance(value, bool | np.bool_) or value != maze.is_open(cell):
                 did = outcome.error or outcome.stopped or brief(value)
-                wrap = tip(outcome.error).replace("\n", " ")
-                wrap += " To Python, index -1 is the last row or column." * (min(cell) < 0)
-                wrap += " Test a wall with `not`; `is False` fails on numpy's values." * (
-                    not bar and value is False
-                )
+                advice = tip(outcome.error).replace("\n", " ")
+                if min(cell) < 0:
+                    advice += " To Python, index -1 is the last row or column."
+                if not bar and value is False:
+                    advice += " Test a wall with `not`; `is False` fails on numpy's values."
                 place = f"In a {maze.rows}x{maze.cols} maze, {cell} is {bar or 'open'}"
-                return False, f"{place}, so the answer is {not bar}. Yours gives {did}.{wrap}"
+                return False, f"{place}, so the answer is {not bar}. Yours gives {did}.{advice}"
     return True, "Right: open cells, walls, and cells beyond all four edges."
 
 

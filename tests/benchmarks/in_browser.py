@@ -7,7 +7,7 @@ from statistics import median
 from time import perf_counter
 
 import lab
-from rows import spread, verdict, within
+from rows import all_under, spread, verdict, within
 
 SETUP = """
 import sys; sys.path.insert(0, {folder!r})
@@ -140,20 +140,8 @@ def lessons(chromium, server):
         times.append(perf_counter() - began)
         sizes.append(int(tab.ask(RSS)) / 1e6)
         tab.close()
-    yield (
-        "Run All, lessons 1 to 6",
-        " ".join(f"{t:.1f}" for t in times) + " s",
-        "",
-        "",
-        verdict(max(times) < 15, "under 15 s"),
-    )
-    yield (
-        "kernel after it",
-        " ".join(f"{s:.0f}" for s in sizes) + " MB",
-        "",
-        "",
-        verdict(max(sizes) < 300, "under 300 MB"),
-    )
+    yield all_under("Run All, lessons 1 to 6", times, 15, "s", digits=1)
+    yield all_under("kernel after it", sizes, 300, "MB", digits=0)
 
 
 def memory(chromium, server):

@@ -40,6 +40,11 @@ def faster(what, ours, name, theirs, least):
     return what, ms(ours), f"{name} {ms(theirs)}", f"{theirs / ours:.1f}x faster", target
 
 
+def all_under(what, values, limit, unit, digits):
+    ours = " ".join(f"{value:.{digits}f}" for value in values)
+    return what, f"{ours} {unit}", "", "", verdict(max(values) < limit, f"under {limit} {unit}")
+
+
 def fill(figure, maze, step):
     """The usual way: three imshow panels and a color bar, with no numbers or arrows."""
     previous = np.zeros(maze.shape)

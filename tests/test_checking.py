@@ -50,6 +50,7 @@ def test_a_report_shows_the_order_where_the_paths_are_the_same():
     report = check(mazelib.dfs_stack, "dfs")
     _, theirs, model = report._finding.numbers
     assert (theirs[report.maze.end], model[report.maze.end]) == (8, 5)
+    assert "A right answer: [(0, 0), (0, 1), (0, 2), (1, 2), (1, 1)]" in str(report)  # the run that is drawn
     assert "<img" in report._repr_mimebundle_()[0]["text/html"]
 
 

@@ -103,10 +103,12 @@ class Case:
         cells = self.path, self.right
         right = brief(self.right, 12)
         finding = Finding(mistake, self.maze, text, yours, right, cells, True, self.run, step, by_order)
-        return replace(finding, numbers=self._numbers(mistake)) if by_order else finding
-
-    def _numbers(self, mistake: Mistake) -> tuple[str, dict[Cell, int], dict[Cell, int]]:
+        if not by_order:
+            return finding
         model = Case(run_solver(dfs if self.kind == "dfs" else bfs, self.maze), self.kind)
+        return replace(finding, right=brief(model.path, 12), numbers=self._numbers(mistake, model))
+
+    def _numbers(self, mistake: Mistake, model: "Case") -> tuple[str, dict[Cell, int], dict[Cell, int]]:
         right, found = model.order, [cell for _, cell in model.joins]
         if mistake in (Mistake.START, Mistake.LATE, Mistake.UNMARKS, Mistake.REPEATS):
             return "times found", Counter(cell for _, cell in self.joins), Counter(found)

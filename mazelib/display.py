@@ -1,19 +1,16 @@
-"""Lets a plain value have a picture in a notebook without importing the code that draws it."""
+"""Lets a plain value have a picture in a notebook, without loading what draws until then."""
 
-from functools import singledispatch
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
-Bundle = tuple[dict[str, Any], dict[str, Any]]
-
-
-@singledispatch
-def bundle(value: object) -> Bundle:
-    """Jupyter's (data, metadata) for a value. `drawing` and `widgets` register the rich ones."""
-    return {"text/plain": repr(value)}, {}
+Bundle = tuple[dict[str, Any], dict[str, Any]]  # Jupyter's (data, metadata)
 
 
 class Shown:
-    """Base of the values that a notebook shows through `bundle`."""
+    """A value that a notebook shows through the function named in `_shown_by`, as "module:function"."""
+
+    _shown_by: ClassVar[str]
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
-        return bundle(self)
+        bundle: Bundle = resolve_name(self._shown_by)(self)
+        return bundle

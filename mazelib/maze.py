@@ -36,6 +36,8 @@ class Maze(Shown):
     `notes` says what was assumed in reading it, and takes no part in comparisons.
     """
 
+    _shown_by = "mazelib.drawing.figures:maze_bundle"
+
     walls: NDArray[np.bool_]
     start: Cell
     end: Cell
@@ -96,6 +98,28 @@ class Maze(Shown):
             self.directions if directions is None else directions,
             self.notes if start is None and end is None else (),
         )
+
+    def to_grid(self, wall: Any = 1, open: Any = 0, start: Any = None, end: Any = None) -> list[list[Any]]:
+        """Fresh nested lists of these values. The ends get `open`, unless a value is given for them.
+
+        >>> from mazelib import parse
+        >>> parse("S#E").to_grid(), parse("S#E").to_grid("#", " ", end="E")
+        ([[0, 1, 0]], [[' ', '#', 'E']])
+        """
+        grid = [[wall if blocked else open for blocked in row] for row in self.walls.tolist()]
+        for (row, col), value in ((self.end, end), (self.start, start)):
+            if value is not None:
+                grid[row][col] = value
+        return grid
+
+    def to_graph(self) -> dict[Cell, list[Cell]]:
+        """A fresh dict from each open cell to the list of its neighbors, in direction order.
+
+        >>> from mazelib import parse
+        >>> parse("SE#").to_graph()
+        {(0, 0): [(0, 1)], (0, 1): [(0, 0)]}
+        """
+        return {(row, col): self.neighbors((row, col)) for row, col in np.argwhere(~self.walls).tolist()}
 
     def __str__(self) -> str:
         grid = np.where(self.walls, np.uint8(ord("#")), np.uint8(ord(".")))

@@ -15,7 +15,7 @@ from mazelib import cli
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "display maze files paths solvers tuned generating reading examples",
+    "display words geometry maze files paths solvers tuned generating reading examples",
     "tracing",
     "checking drawing",
     "widgets exporting",

@@ -10,13 +10,14 @@ from mazelib.checking import mazes
 from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Finding, Report, failed, unwritten
 from mazelib.checking.symptoms import NO_RETURN, RUNAWAY, answer, misshapen, writes_to_maze
+from mazelib.geometry import distance
 from mazelib.maze import Cell, Maze
 from mazelib.solvers import bfs
+from mazelib.tracing.answers import path_in
 from mazelib.tracing.guard import Guard, Outcome
-from mazelib.tracing.running import name_of, path_in
+from mazelib.tracing.running import name_of
 from mazelib.tracing.steps import trace
 from mazelib.tracing.values import brief
-from mazelib.tracing.walks import distance
 
 Helper = Callable[..., object]
 
@@ -52,8 +53,8 @@ def check_moves(function: Helper) -> Report:
         key=lambda finding: (finding.mistake.rank, len(finding.cells[1] or ()) < 2, finding.maze.walls.size),
     )
     ways = mazes.one_way()
-    lost = [way for way, maze in ways.items() if path_in(_call(function, maze, maze.start)) == []]
-    first, second = (path_in(_call(function, best.maze, best.maze.start)) for _ in range(2))
+    lost = [way for way, maze in ways.items() if path_in(_call(function, maze, maze.start).value) == []]
+    first, second = (path_in(_call(function, best.maze, best.maze.start).value) for _ in range(2))
     if first != second and len(first or ()) != len(second or ()):
         best = replace(best, mistake=Mistake.STATE, symptom="Asked the same twice, it gives two answers.")
     elif _swaps(function):
@@ -75,7 +76,7 @@ def _moves_findings(function: Helper, every: list[Maze]) -> Iterator[Finding]:
         for row, col in np.argwhere(~maze.walls).tolist():
             cell = row, col
             outcome = _call(function, maze, cell)
-            given, right = path_in(outcome), maze.neighbors(cell)
+            given, right = path_in(outcome.value), maze.neighbors(cell)
             if given is None or sorted(given) != sorted(right):
                 mistake, text = _moves_symptom(maze, cell, outcome, given)
                 shown = maze.replace(start=cell, end=cell)
@@ -142,7 +143,7 @@ def _previous(maze: Maze, form: str) -> Any:
 
 def _reconstruct_finding(function: Helper, maze: Maze, form: str) -> Finding | None:
     outcome = _call(function, _previous(maze, form), maze.start, maze.end)
-    given, right = path_in(outcome), bfs(maze)
+    given, right = path_in(outcome.value), bfs(maze)
     if not outcome.why and (given == right if right else outcome.value is None):
         return None
     if shape := misshapen(maze, outcome, given):

@@ -31,11 +31,14 @@ class Finding:
 class Report(Shown):
     """True if the function passed. `maze` is the maze it failed on, and `str()` tells the story."""
 
+    _shown_by = "mazelib.widgets.reports:report_bundle"
+
     passed: bool
     _headline: str
     _finding: Finding | None = None
     _notes: tuple[str, ...] = ()
     _attempted: bool = True
+    _lecture: bool = False
 
     @property
     def maze(self) -> Maze | None:

@@ -12,9 +12,9 @@ from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Finding, Report, failed, unwritten
 from mazelib.checking.symptoms import Case
 from mazelib.maze import Maze
+from mazelib.tracing.answers import fault_in
 from mazelib.tracing.guard import Guard
-from mazelib.tracing.record import fault_in
-from mazelib.tracing.running import Solver, name_of, path_in, run_by_line
+from mazelib.tracing.running import Solver, name_of, run_by_line
 
 _GOALS = {"bfs": "a right BFS", "dfs": "a right DFS", "path": "a right solver"}
 _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
@@ -106,9 +106,7 @@ class SearchCheck:
         outcome = Guard(self.solver, maze.cols, budget=300 * maze.cols).call(maze)
         if outcome.why == "recursion":
             self.notes["On a very long way it meets Python's recursion limit, as any recursion does."] = None
-        elif outcome.why not in ("endless", "memory") and (
-            outcome.why or fault_in(maze, outcome, path_in(outcome))
-        ):
+        elif outcome.why not in ("endless", "memory") and (outcome.why or fault_in(maze, outcome.value)):
             lengths = (length for length in (64, 128, 256, 512, 1024, maze.cols) if length <= maze.cols)
             return next(filter(None, (self._judge(mazes.corridor(length)) for length in lengths)), None)
         return None

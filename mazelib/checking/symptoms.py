@@ -8,16 +8,18 @@ from itertools import pairwise
 
 from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Finding
+from mazelib.geometry import distance
 from mazelib.maze import Cell, Maze
 from mazelib.solvers import bfs, dfs
+from mazelib.tracing.answers import fault_in
 from mazelib.tracing.guard import Outcome
-from mazelib.tracing.record import NEVER, Run, fault_in, unpack
+from mazelib.tracing.record import Run
 from mazelib.tracing.running import run_solver
-from mazelib.tracing.sentences import count
+from mazelib.tracing.search import NEVER, unpack
 from mazelib.tracing.steps import Step
 from mazelib.tracing.values import brief
-from mazelib.tracing.walks import distance
 from mazelib.tuned import shortest_path
+from mazelib.words import count
 
 # The mistake, the symptom in words, and the first step that goes wrong (None for the last step).
 Symptom = tuple[Mistake, str, int | None]
@@ -50,7 +52,7 @@ def misshapen(maze: Maze, outcome: Outcome, path: list[Cell] | None) -> Symptom 
         (Mistake.NO_END, [*path, maze.end], f"The end, {maze.end}, is not in the path."),
         (Mistake.NO_ENDS, [maze.start, *path, maze.end], "Only the cells in between are in the path."),
     ):
-        if not fault_in(maze, outcome, mended):
+        if not fault_in(maze, mended):
             return mistake, text, None
     return None
 
@@ -66,7 +68,7 @@ class Case:
         self.maze, self.search, self.outcome = self.run.maze, self.run.search, self.run.outcome
         self.path = None if self.run.path is None else unpack(self.run.path)
         self.right = shortest_path(self.maze)
-        self.order = self.search.order()
+        self.order = self.run.order
         self.steps = [k for k in range(1, self.run.last + 1) if not self.search.retreats[k]]
         self.broken = bool(self.outcome.why or self.run.fault)
         self.longer = self.kind == "bfs" and not self.broken and len(self.path or ()) > len(self.right or ())
@@ -142,7 +144,7 @@ class Case:
         work = f"It takes {count(len(self.order), 'cell')}, of which only {len(times)} are different."
 
         if search.frontier and search.rule == "down" and most > 1:
-            way = search.frontier.cells_at(int(search.times[-1]))
+            way = self.run.at(self.run.last).cells(search.frontier)
             if len(way) == len(set(way)) and times[start] == 1 and search.retreats.any():
                 text = f"It retreats from {twice}, forgets that it was there, and enters it again. {work}"
                 left = search.retreats & (search.cells == twice).all(axis=1)
@@ -155,7 +157,7 @@ class Case:
         if not search.frontier:  # all we saw were questions about cells, and a few may be asked twice
             return repeats if excess and not self.broken else None
         linked = search.previous is not None and start in unpack(search.previous.cells)
-        marked = search.visited.cells_at(int(search.times[1])) if search.visited else []
+        marked = self.run.at(1).cells(search.visited) if search.visited else []
         if start == self.order[0] and start not in marked and (times[start] > 1 or linked):
             text = f"The start, {start}, is found again as if it were new."
             text += " It gets a previous cell, so previous has a cycle." if linked else ""
@@ -204,12 +206,12 @@ class Case:
         maze, search, joined = self.maze, self.search, {cell for _, cell in self.joins}
         if maze.end in self.order:
             return Mistake.MISSED, f"It returns None although it reaches the end. {self._links()}", None
-        waiting = search.frontier.cells_at(int(search.times[-1])) if search.frontier else []
+        waiting = self.run.at(self.run.last).cells(search.frontier) if search.frontier else []
         if waiting and search.rule != "down":
             text = f"It returns None while {waiting[0]} is still waiting. Is a return inside the loop?"
             return Mistake.MISSED, text, None
         ran = self.run.lines.numbers[int(search.times[0]) + 1 : -1] if self.run.lines else []
-        early = search.visited and maze.start in search.visited.cells_at(int(search.times[0]))
+        early = search.visited and maze.start in self.run.at(0).cells(search.visited)
         if early and self.order == [maze.start] and len(ran) == len(set(ran)):
             text = "It returns None. It takes the start, which is marked already, and tries no neighbor."
             return Mistake.MISSED, f"{text} If you skip marked cells, don't mark the start beforehand.", None

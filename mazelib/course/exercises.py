@@ -11,14 +11,15 @@ from mazelib.checking.mazes import rounds
 from mazelib.checking.mistakes import Mistake, tip
 from mazelib.checking.report import Report, unwritten
 from mazelib.examples import example
+from mazelib.geometry import obstacle
 from mazelib.maze import Cell, MazeError, as_cell, require_maze
 from mazelib.paths import as_cells, validate_path
 from mazelib.solvers import bfs, dfs
 from mazelib.tracing.guard import Guard
 from mazelib.tracing.running import name_of, require_function
-from mazelib.tracing.sentences import count, obstacle
 from mazelib.tracing.steps import trace
 from mazelib.tracing.values import brief
+from mazelib.words import count
 
 Verdict = tuple[bool, str]
 

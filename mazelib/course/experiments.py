@@ -48,12 +48,11 @@ def measure(solvers: Iterable[Solver], mazes: Iterable[Maze]) -> dict[str, Measu
 
 def _measured(solver: Solver, maze: Maze) -> tuple[float, ...]:
     run = run_solver(solver, maze)
-    search = run.search
     frontier, visited = (
-        search.sizes(line) if line else np.array([np.nan]) for line in (search.frontier, search.visited)
+        run.sizes(role) if role else np.array([np.nan]) for role in (run.frontier, run.visited)
     )
     moves = np.nan if run.path is None else len(run.path) - 1
-    return search.taken(run.last), moves, frontier.max(), (frontier + visited).max()
+    return run.at(run.last).taken, moves, frontier.max(), (frontier + visited).max()
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.collections import LineCollection
 
-from mazelib.display import Bundle, Shown, bundle
+from mazelib.display import Bundle
 from mazelib.drawing import markup, style
 from mazelib.drawing.board import Board
 from mazelib.drawing.figures import Picture, path_title, side_by_side, single_size
@@ -13,8 +13,8 @@ from mazelib.drawing.panels import MazePanel, VisitedPanel
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells
 from mazelib.solvers import bfs
-from mazelib.tracing.sentences import count
 from mazelib.tracing.steps import Trace, run_of, trace
+from mazelib.words import count
 
 
 def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None) -> Picture:
@@ -57,17 +57,16 @@ def show_levels(maze: Maze) -> Picture:
 
 
 @dataclass(frozen=True, repr=False)
-class Table(Shown):
+class Table:
     rows: list[list[str]]
 
     def __repr__(self) -> str:
         return "\n".join(" | ".join(row).rstrip() for row in self.rows)
 
-
-@bundle.register
-def _(table: Table) -> Bundle:
-    html = markup.table_html(table.rows).replace("<td>", '<td style="text-align: left">')
-    return {"text/html": html.replace("<th>", '<th style="text-align: left">'), "text/plain": repr(table)}, {}
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        html = markup.table_html(self.rows).replace("<td>", '<td style="text-align: left">')
+        html = html.replace("<th>", '<th style="text-align: left">')
+        return {"text/html": html, "text/plain": repr(self)}, {}
 
 
 def trace_table(trace: Trace) -> Table:

@@ -8,12 +8,13 @@ import numpy as np
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
 from mazelib.drawing.panels import MazePanel, Panel, PreviousPanel
+from mazelib.geometry import obstacle
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, require_maze
 from mazelib.paths import parent_of, reconstruct_path
-from mazelib.tracing.record import pack
-from mazelib.tracing.sentences import count, obstacle
+from mazelib.tracing.search import pack
 from mazelib.widgets.base import View, note_html, styled
 from mazelib.widgets.player import Player
+from mazelib.words import count
 
 _SIZE = style.Size(1200, 250, 12, 50)
 

@@ -8,21 +8,21 @@ from dataclasses import dataclass, replace
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from mazelib.display import Bundle, Shown, bundle
+from mazelib.display import Bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
 from mazelib.drawing.panels import MazePanel
 from mazelib.drawing.scene import Scene
 from mazelib.maze import Cell, Maze, require_maze
 from mazelib.paths import as_cells
-from mazelib.tracing.record import pack
-from mazelib.tracing.sentences import count
+from mazelib.tracing.search import pack
 from mazelib.tracing.steps import Step, moment_of
 from mazelib.tuned import shortest_path
+from mazelib.words import count
 
 
 @dataclass(frozen=True, repr=False)
-class Picture(Shown):
+class Picture:
     """A PNG of double density, with the text that stands for it."""
 
     png: bytes
@@ -32,16 +32,14 @@ class Picture(Shown):
     def __repr__(self) -> str:
         return self.text
 
-
-@bundle.register
-def _(picture: Picture) -> Bundle:
-    data = {"image/png": base64.b64encode(picture.png).decode(), "text/plain": picture.text}
-    return data, {"image/png": {"width": picture.width}}
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        data = {"image/png": base64.b64encode(self.png).decode(), "text/plain": self.text}
+        return data, {"image/png": {"width": self.width}}
 
 
-@bundle.register
-def _(maze: Maze) -> Bundle:
-    return bundle(replace(side_by_side([(f"{maze.rows}x{maze.cols} maze", maze, None)]), text=repr(maze)))
+def maze_bundle(maze: Maze) -> Bundle:
+    picture = side_by_side([(f"{maze.rows}x{maze.cols} maze", maze, None)])
+    return replace(picture, text=repr(maze))._repr_mimebundle_()
 
 
 def single_size(maze: Maze, panels: int = 1) -> style.Size:

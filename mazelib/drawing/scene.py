@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from mazelib.drawing.panels import Codes, MazePanel, Panel, PreviousPanel, VisitedPanel, shown_lines
 from mazelib.maze import Direction, Maze
-from mazelib.tracing.record import Ints, Moment, Run, Timeline
+from mazelib.tracing.record import Moment, Run
+from mazelib.tracing.search import Ints, Timeline
 
 State = tuple[Codes, Ints | None]  # what a panel shows: its codes, and a path
 
@@ -14,20 +15,12 @@ class _Placed:
     """The entries of a timeline that are drawn, each with its place in the flattened codes."""
 
     def __init__(self, timeline: Timeline | None, maze: Maze) -> None:
-        none = np.zeros(0, dtype=np.int32)
-        timeline = timeline or Timeline("", none.reshape(0, 2), none, none)
-        places = _places(timeline.cells, maze)
+        places = _places(timeline.cells, maze) if timeline else np.zeros(0, dtype=np.intp)
         self.kept = np.flatnonzero(places >= 0)
-        self.places, self.born, self.died = (
-            places[self.kept],
-            timeline.born[self.kept],
-            timeline.died[self.kept],
-        )
-        self.first_death = self.died.min(initial=2**31 - 1)
+        self.places, self.drawn = places[self.kept], timeline and timeline.only(self.kept)
 
-    def at(self, time: int) -> slice | NDArray[np.intp]:
-        count = int(self.born.searchsorted(np.int32(time), side="right"))
-        return slice(count) if time < self.first_death else np.flatnonzero(self.died[:count] > time)
+    def at(self, moment: Moment) -> NDArray[np.intp]:
+        return moment.held(self.drawn) if self.drawn else self.kept
 
 
 def _places(cells: Ints, maze: Maze) -> NDArray[np.intp]:
@@ -52,27 +45,27 @@ class Scene:
     """The pictures of one run."""
 
     def __init__(self, run: Run) -> None:
-        self.run, search, maze = run, run.search, run.maze
+        self.run, maze = run, run.maze
         self.shape = len(shown_lines(maze.rows)), len(shown_lines(maze.cols))
         self.frontier, self.visited, self.previous = (
-            _Placed(timeline, maze) for timeline in (search.frontier, search.visited, search.previous)
+            _Placed(timeline, maze) for timeline in (run.frontier, run.visited, run.previous)
         )
         self.points = np.full(len(self.previous.kept), PreviousPanel.ELSEWHERE, dtype=np.uint8)
-        if search.previous and search.previous.parents is not None:
-            down, right = (search.previous.parents - search.previous.cells)[self.previous.kept].T
+        if run.previous and run.previous.parents is not None:
+            down, right = (run.previous.parents - run.previous.cells)[self.previous.kept].T
             for code, direction in enumerate(Direction, 1):
                 self.points[(down == direction.value[0]) & (right == direction.value[1])] = code
 
     def maze_panel(self, title: str = "maze") -> MazePanel:
-        down = self.run.search.rule == "down"
+        down = self.run.descends
         labels = {MazePanel.CURRENT: "current"}
         labels |= {MazePanel.LEAVING: "retreat"} if down else {}
-        labels |= {MazePanel.FRONTIER: "frontier"} if self.run.search.frontier else {}
-        labels |= {MazePanel.VISITED: "visited"} if self.run.search.visited else {}
+        labels |= {MazePanel.FRONTIER: "frontier"} if self.run.frontier else {}
+        labels |= {MazePanel.VISITED: "visited"} if self.run.visited else {}
         return MazePanel(self.run.maze, title, labels, "path")
 
     def visited_panel(self) -> VisitedPanel:
-        timeline, maze = self.run.search.visited, self.run.maze
+        timeline, maze = self.run.visited, self.run.maze
         order, most = np.zeros(self.shape, dtype=np.int32), 0
         if timeline:
             # A cell that is marked again keeps its first number.
@@ -88,24 +81,24 @@ class Scene:
         return VisitedPanel(maze, title, order, most, absent)
 
     def previous_panel(self) -> PreviousPanel:
-        return PreviousPanel(self.run.maze, *_titled("previous", self.run.search.previous, self.run))
+        return PreviousPanel(self.run.maze, *_titled("previous", self.run.previous, self.run))
 
     def panels(self) -> list[Panel]:
         return [self.maze_panel(), self.visited_panel(), self.previous_panel()]
 
     def visited_codes(self, moment: Moment) -> Codes:
         codes = np.zeros(self.shape, dtype=np.uint8)
-        codes.ravel()[self.visited.places[self.visited.at(moment.time)]] = 1
+        codes.ravel()[self.visited.places[self.visited.at(moment)]] = 1
         return codes
 
     def previous_codes(self, moment: Moment) -> Codes:
-        codes, held = np.zeros(self.shape, dtype=np.uint8), self.previous.at(moment.time)
+        codes, held = np.zeros(self.shape, dtype=np.uint8), self.previous.at(moment)
         codes.ravel()[self.previous.places[held]] = self.points[held]
         return codes
 
     def maze_state(self, moment: Moment, visited: Codes | None = None) -> State:
         codes = self.visited_codes(moment) if visited is None else visited.copy()
-        codes.ravel()[self.frontier.places[self.frontier.at(moment.time)]] = MazePanel.FRONTIER
+        codes.ravel()[self.frontier.places[self.frontier.at(moment)]] = MazePanel.FRONTIER
         maze, cell = self.run.maze, moment.current
         if cell and maze.in_bounds(cell):
             row, col = (cell[axis] * self.shape[axis] // maze.shape[axis] for axis in (0, 1))

@@ -43,7 +43,7 @@ def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
         if moment.final:
             pictures["final"] = _url(painter.frame(states))
         words = markup.sentence_html(moment) + markup.frontier_html(moment) + markup.variables_html(moment)
-        line = places.get(listing.place(moment) or ("", 0))
+        line = places.get(moment.place or ("", 0))
         frames.append({"changes": changes, "words": words, "line": line, "final": bool(moment.final)})
 
     boxes = [

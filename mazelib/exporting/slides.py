@@ -14,7 +14,8 @@ from mazelib.drawing.png import as_image
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.progress import tracked
 from mazelib.tracing.record import Run
-from mazelib.tracing.sentences import clipped
+from mazelib.tracing.sentences import sentence
+from mazelib.words import clipped
 
 _WORDS = 150  # CSS pixels under the panels
 
@@ -37,7 +38,7 @@ class _Slide:
             (f"[{text}]" if "path" in classes else text) + " [next out]" * ("out" in classes)
             for text, classes in items
         ]
-        words = markup.sentence(moment), f"{heading}{':' * bool(cells)}  {'  '.join(cells)}"
+        words = sentence(moment), f"{heading}{':' * bool(cells)}  {'  '.join(cells)}"
         for text, content, lines in zip(self.texts, words, (3, 2), strict=True):
             text.set_text("\n".join(textwrap.wrap(content, 118, max_lines=lines, placeholder=" …")))
 

@@ -17,8 +17,9 @@ from mazelib.drawing.scene import Scene
 from mazelib.files import FilePath, as_path, staged
 from mazelib.maze import BY_LETTER, MazeError
 from mazelib.tracing.record import Run
-from mazelib.tracing.sentences import clipped, ending
+from mazelib.tracing.sentences import ending
 from mazelib.tracing.steps import Trace, run_of
+from mazelib.words import clipped
 
 _MOST_STEPS, _LONGEST_SIDE = 100, 21
 _WIDTH, _HEIGHT, _ROW = 810, 1100, 26  # in hundredths of an inch: fits both A4 and Letter
@@ -31,7 +32,7 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
     run, target = run_of(trace), as_path(path)
     if target.suffix.lower() != ".pdf":
         raise MazeError(f"A worksheet is a PDF. End the name {target.name!r} with .pdf.")
-    if run.outcome.stopped or run.fault or not run.search.frontier:
+    if run.outcome.stopped or run.fault or not run.frontier:
         raise MazeError(f"A worksheet needs a right solver whose frontier can be followed. {ending(run)}")
     if run.last > _MOST_STEPS or max(run.maze.shape) > _LONGEST_SIDE:
         raise MazeError(
@@ -60,9 +61,7 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
     code = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
     order = ", ".join(BY_LETTER[letter].name.lower() for letter in maze.directions)
     step = (
-        "enters one cell or retreats from one"
-        if run.search.rule == "down"
-        else "takes one cell and tries its neighbors"
+        "enters one cell or retreats from one" if run.descends else "takes one cell and tries its neighbors"
     )
     task = f"A cell is (row, col). A step {step}, in the order {order}. "
     task += "Fill in a row for each step. "

@@ -1,119 +1,24 @@
-"""What is kept of a run. Nothing is copied per step: each fact carries the times it came and went."""
+"""`Run` and `Moment`: all that the rest of mazelib may know of a traced call."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from types import CodeType
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mazelib.maze import Cell, Maze, MazeError
-from mazelib.paths import validate_path
-from mazelib.tracing.guard import Outcome
+from mazelib.maze import Cell, Maze
+from mazelib.tracing.answers import fault_in
+from mazelib.tracing.guard import Outcome, code_of
 from mazelib.tracing.lines import Lines
-from mazelib.tuned import shortest_path
-
-Ints = NDArray[np.int32]
-NEVER = 2**31 - 1
-
-# How the next cell is chosen. "down": the frontier is the way down from the start.
-Rule = Literal["oldest", "newest", "down", "other"]
-
-
-def pack(cells: Iterable[Cell]) -> Ints:
-    """Cells as an (n, 2) array."""
-    return np.fromiter((part for cell in cells for part in cell), dtype=np.int32).reshape(-1, 2)
-
-
-def unpack(cells: Ints) -> list[Cell]:
-    """An (n, 2) array as cells."""
-    return list(zip(cells[:, 0].tolist(), cells[:, 1].tolist(), strict=True))
-
-
-@dataclass(frozen=True)
-class Timeline:
-    """One variable through time: it held `cells[i]` from `born[i]` until just before `died[i]`."""
-
-    name: str
-    cells: Ints
-    born: Ints  # ascending
-    died: Ints
-    parents: Ints | None = None  # in `previous`
-    trail: Callable[[int], Sequence[Cell | None]] | None = None  # in a queue of paths; None is a gap
-
-    def transposed(self) -> "Timeline":
-        parents = None if self.parents is None else self.parents[:, ::-1]
-        return Timeline(self.name, self.cells[:, ::-1], self.born, self.died, parents)
-
-    def count(self, time: int) -> int:
-        """How many entries had come by then."""
-        return int(self.born.searchsorted(np.int32(time), side="right"))
-
-    def held(self, time: int) -> NDArray[np.intp]:
-        """The entries there at that time, oldest first."""
-        return np.flatnonzero(self.died[: self.count(time)] > time)
-
-    def cells_at(self, time: int) -> list[Cell]:
-        return unpack(self.cells[self.held(time)])
-
-    def joined(self, after: int, until: int) -> list[Cell]:
-        return unpack(self.cells[self.count(after) : self.count(until)])
-
-    def near(self, cell: Cell, time: int) -> set[Cell]:
-        """The cells held at that time in the rows around a cell."""
-        close = np.flatnonzero(np.abs(self.cells[: self.count(time), 0] - cell[0]) <= 1)
-        return set(unpack(self.cells[close[self.died[close] > time]]))
-
-
-@dataclass(frozen=True)
-class Search:
-    """The steps of a run. Index 0 is the state before the first; `times[k]` is when step k is over."""
-
-    cells: Ints
-    retreats: NDArray[np.bool_]
-    times: Ints
-    rule: Rule = "other"
-    frontier: Timeline | None = None
-    visited: Timeline | None = None
-    previous: Timeline | None = None
-    dropped: dict[int, list[Cell]] = field(default_factory=dict)  # taken out and set aside before a step
-
-    def transposed(self) -> "Search":
-        """With each cell's two numbers swapped."""
-        frontier, visited, previous = (
-            t and t.transposed() for t in (self.frontier, self.visited, self.previous)
-        )
-        dropped = {step: [cell[::-1] for cell in cells] for step, cells in self.dropped.items()}
-        return Search(
-            self.cells[:, ::-1], self.retreats, self.times, self.rule, frontier, visited, previous, dropped
-        )
-
-    def cell(self, step: int) -> Cell | None:
-        return (int(self.cells[step, 0]), int(self.cells[step, 1])) if step else None
-
-    def order(self) -> list[Cell]:
-        return unpack(self.cells[1:][~self.retreats[1:]])
-
-    def taken(self, step: int) -> int:
-        """How many cells have been taken after that step."""
-        return step - int(np.count_nonzero(self.retreats[: step + 1]))
-
-    def joined(self, step: int) -> list[Cell]:
-        """The cells that joined the frontier during a step."""
-        if not (self.frontier and step):
-            return []
-        return self.frontier.joined(int(self.times[step - 1]), int(self.times[step]))
-
-    def sizes(self, timeline: Timeline) -> NDArray[np.intp]:
-        """How many entries a variable held after each step."""
-        gone = np.sort(timeline.died).searchsorted(self.times, side="right")
-        return timeline.born.searchsorted(self.times, side="right") - gone
+from mazelib.tracing.search import NEVER, Ints, Search, Timeline, unpack
 
 
 @dataclass(frozen=True)
 class Run:
-    """One call of a solver on a maze."""
+    """One call of a solver on a maze. `search` and `lines` are for this package alone."""
 
     solver: Callable[[Maze], object]
     name: str
@@ -128,49 +33,173 @@ class Run:
         """The number of the last step."""
         return len(self.search.times) - 1
 
+    @property
+    def ticks(self) -> int:
+        """How many moments there are line by line; 0 if the run was not recorded that way."""
+        return len(self.lines.events) if self.lines else 0
+
+    def at(self, step: int) -> "Moment":
+        """The moment when a step is over."""
+        return Moment(self, step, int(self.search.times[step]))
+
+    def at_line(self, tick: int) -> "Moment":
+        return Moment(self, min(self.last, int(self.search.times.searchsorted(tick))), tick, by_line=True)
+
+    # The three roles. Each is None if the solver does not keep it, or if it was not recognized.
+
+    @property
+    def frontier(self) -> Timeline | None:
+        return self.search.frontier
+
+    @property
+    def visited(self) -> Timeline | None:
+        return self.search.visited
+
+    @property
+    def previous(self) -> Timeline | None:
+        return self.search.previous
+
+    @property
+    def descends(self) -> bool:
+        """Do its steps enter cells and retreat from them? Otherwise they take cells that wait."""
+        return self.search.rule == "down"
+
+    @property
+    def takes_first(self) -> str | None:
+        """Which waiting cell always goes first: "oldest", "newest", or None if neither."""
+        return self.search.rule if self.search.rule in ("oldest", "newest") else None
+
+    @property
+    def takes(self) -> list[int]:
+        """The steps that take or enter a cell."""
+        return (np.flatnonzero(~self.search.retreats[1:]) + 1).tolist()
+
+    @property
+    def order(self) -> list[Cell]:
+        """The cells of those steps."""
+        return unpack(self.search.cells[1:][~self.search.retreats[1:]])
+
+    def sizes(self, role: Timeline) -> NDArray[np.intp]:
+        """How many entries a role held after each step."""
+        gone = np.sort(role.died).searchsorted(self.search.times, side="right")
+        return role.born.searchsorted(self.search.times, side="right") - gone
+
+    @property
+    def functions(self) -> list[CodeType]:
+        """The solver's functions that ran, the one that searches first."""
+        codes = [call.code for call in dict.fromkeys(self.lines.calls)] if self.lines else []
+        return list(dict.fromkeys(filter(None, [*codes, code_of(self.solver)])))
+
     @cached_property
     def fault(self) -> str | None:
         """What is wrong with the answer, if anything."""
         if self.lines is None:  # a built-in solver
             return None
-        return fault_in(self.maze, self.outcome, None if self.path is None else unpack(self.path))
+        return fault_in(self.maze, self.outcome.value)
 
-    def at(self, step: int) -> "Moment":
-        return Moment(self, step, int(self.search.times[step]))
 
-    def at_line(self, time: int) -> "Moment":
-        return Moment(self, int(self.search.times.searchsorted(time)), time)
+class Waiting(NamedTuple):
+    """An item of the frontier."""
+
+    cells: Sequence[Cell | None]  # one cell; or a path, in which None stands for cells left out
+    is_path: bool
+    new: bool  # it joined in this step
+    next_out: bool
+    current: bool  # it is the top of the way down, and has just been entered
 
 
 @dataclass(frozen=True)
 class Moment:
-    """A point in a run: at the end of a step, or on a line within it."""
+    """A point in a run: the end of a step, or with `by_line` a line within it."""
 
     run: Run
     step: int
-    time: int
+    time: int  # its place line by line, for `Run.at_line`
+    by_line: bool = False
 
     @property
     def final(self) -> bool:
-        return self.time == int(self.run.search.times[-1])
+        """Is the run over?"""
+        return self.time == self.run.ticks - 1 if self.by_line else self.step == self.run.last
 
     @property
     def current(self) -> Cell | None:
-        return self.run.search.cell(self.step)
+        """The cell that the step takes, enters or retreats from."""
+        return unpack(self.run.search.cells[self.step : self.step + 1])[0] if self.step else None
 
     @property
     def retreat(self) -> bool:
         return bool(self.run.search.retreats[self.step])
 
+    @property
+    def taken(self) -> int:
+        """How many cells have been taken so far."""
+        return self.step - int(np.count_nonzero(self.run.search.retreats[: self.step + 1]))
 
-def fault_in(maze: Maze, outcome: Outcome, path: list[Cell] | None) -> str | None:
-    """Why a solver's answer is no path through the maze; None if it is one, or if it rightly finds none."""
-    if path is None:
-        if outcome.value is not None:
-            return "That is not a list of cells."
-        return "But there is a path." if shortest_path(maze) else None
-    try:
-        validate_path(maze, path)
-    except MazeError as error:
-        return str(error)
-    return None
+    def held(self, role: Timeline) -> NDArray[np.intp]:
+        """Which of `role.cells` it holds now, oldest first."""
+        return role.held(self.time)
+
+    def cells(self, role: Timeline | None) -> list[Cell]:
+        """The cells that a role holds now, oldest first."""
+        return unpack(role.cells[self.held(role)]) if role else []
+
+    def joined(self, role: Timeline | None) -> list[Cell]:
+        """The cells that have come into a role during this step."""
+        return unpack(role.cells[role.count(self._began) : role.count(self.time)]) if role else []
+
+    @property
+    def links(self) -> dict[Cell, Cell] | None:
+        """`previous` as it stands."""
+        role = self.run.previous
+        if not role or role.parents is None:
+            return None
+        return dict(zip(self.cells(role), unpack(role.parents[self.held(role)]), strict=True))
+
+    def waiting(self, room: int) -> tuple[int, list[Waiting | None]]:
+        """How many items the frontier holds, and about `room` of them, oldest first. None is a gap."""
+        role, down = self.run.frontier, self.run.descends
+        if not role or not len(held := self.held(role)):
+            return 0, []
+        busy = held[0] if self.run.takes_first == "oldest" else held[-1]
+        known = self.run.takes_first is not None
+        if not down and role.died[held].min() < NEVER:
+            busy, known = held[role.died[held].argmin()], True
+        room = max(2, room // 3) if role.trail else room
+        front = room - 1 if busy != held[-1] else 1  # keep the busy end in sight
+        shown = held.tolist() if len(held) <= room + 1 else [*held[:front], None, *held[front - room :]]
+
+        def item(index: int) -> Waiting:
+            cells = list(role.trail(index) if role.trail else unpack(role.cells[index : index + 1]))
+            return Waiting(
+                cells if len(cells) <= 40 else [*cells[:3], None, *cells[-9:]],
+                is_path=role.trail is not None,
+                new=bool(self.step and role.born[index] > self._began),
+                next_out=bool(known and index == busy),
+                current=bool(down and index == busy and cells == [self.current]),
+            )
+
+        return len(held), [None if index is None else item(index) for index in shown]
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The file and the number of the line to mark: the one about to run, or that made the step."""
+        lines = self.run.lines
+        if not (lines and lines.calls):
+            return None
+        return lines.calls[self.time].code.co_filename, lines.numbers[self.time]
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The running function's variables, each as short text."""
+        lines = self.run.lines
+        return lines.variables(self.time) if lines and lines.calls else {}
+
+    @property
+    def printed(self) -> str:
+        """What the solver has printed so far."""
+        return self.run.outcome.printed
+
+    @property
+    def _began(self) -> int:
+        return int(self.run.search.times[self.step - 1]) if self.step else -1

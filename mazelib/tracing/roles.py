@@ -9,8 +9,8 @@ from math import inf
 import numpy as np
 
 from mazelib.maze import Cell
-from mazelib.tracing.record import NEVER, Search, Timeline, pack
 from mazelib.tracing.recorder import Recorder
+from mazelib.tracing.search import NEVER, Search, Timeline, pack
 from mazelib.tracing.values import readings
 from mazelib.tracing.walks import Event, Stay, Walk
 from mazelib.tracing.watches import DictWatch, GridWatch, ListWatch, Watch

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from mazelib import solvers
-from mazelib.maze import Cell, Maze, MazeError, require_maze
-from mazelib.paths import as_cells
+from mazelib.maze import Maze, MazeError, require_maze
+from mazelib.tracing.answers import fault_in, path_in
 from mazelib.tracing.builtin import builtin_behind, run_builtin
-from mazelib.tracing.guard import Guard, Outcome, code_of
-from mazelib.tracing.record import Run, fault_in, pack
+from mazelib.tracing.guard import Guard, code_of
+from mazelib.tracing.record import Run
 from mazelib.tracing.recorder import Recorder
 from mazelib.tracing.roles import find_search
-from mazelib.tracing.values import cell_in
+from mazelib.tracing.search import Search, Timeline, pack
 from mazelib.tracing.walks import find_walk
 
 Solver = Callable[[Maze], object]
@@ -46,19 +46,8 @@ def require_function(function: Any, *parameters: str) -> None:
         ) from None
 
 
-def path_in(outcome: Outcome) -> list[Cell] | None:
-    """What was returned, if it is a list of cells."""
-    if not hasattr(outcome.value, "__len__"):
-        return None
-    try:
-        cells = as_cells(outcome.value)
-    except MazeError:
-        return None
-    return cells if all(map(cell_in, cells)) else None
-
-
 def run_solver(solver: Solver, maze: Maze) -> Run:
-    """Record a run in the quickest way that suits the solver, and pass on what it printed."""
+    """Record a run in the quickest way that suits the solver."""
     require_function(solver, "maze")
     require_maze(maze)
     known = builtin_behind(solver)
@@ -69,9 +58,7 @@ def run_solver(solver: Solver, maze: Maze) -> Run:
             f"{most:,}. For the path alone use shortest_path(maze), and draw(maze, path) to see it."
         )
     if not known:
-        run = run_by_line(solver, maze)[0]
-        print(run.outcome.printed, end="")
-        return run
+        return run_by_line(solver, maze)[0]
     search, outcome = run_builtin(solver, known, maze)
     path: Any = outcome.value
     return Run(solver, name_of(solver), maze, search, replace(outcome, value=None), path and pack(path))
@@ -83,19 +70,40 @@ def run_by_line(
     """Record every line of a run. Cells are read as (row, col), or failing that as (x, y); or the reverse."""
     log = Recorder(maze)
     outcome = Guard(solver, maze.rows * maze.cols, log, budget).call(maze)
-    path = path_in(outcome)
+    path = path_in(outcome.value)
     final = max(0, len(log.lines.events) - 1)
     if outcome.why == "crash" and log.raised is not None:
         final = log.raised
-    right = not outcome.why and not fault_in(maze, outcome, path)
+    right = not outcome.why and not fault_in(maze, outcome.value)
     searches = []
     for swap in (x_first, not x_first) if right else (x_first,):
         view = log.transposed() if swap else log
         walk = find_walk(view, path and [cell[::-1] if swap else cell for cell in path], right)
         search = find_search(view, walk, final)
-        searches.append(search.transposed() if swap else search)
+        searches.append(_transposed(search) if swap else search)
         if walk.frontier:
             break
     search = searches[-1] if searches[-1].frontier else searches[0]
     packed = None if path is None else pack(path)
     return Run(solver, name_of(solver), maze, search, outcome, packed, log.lines), log
+
+
+def _transposed(search: Search) -> Search:
+    frontier, visited, previous = (
+        t
+        and Timeline(
+            t.name, t.cells[:, ::-1], t.born, t.died, None if t.parents is None else t.parents[:, ::-1]
+        )
+        for t in (search.frontier, search.visited, search.previous)
+    )
+    dropped = {step: [cell[::-1] for cell in cells] for step, cells in search.dropped.items()}
+    return Search(
+        search.cells[:, ::-1],
+        search.retreats,
+        search.times,
+        search.rule,
+        frontier,
+        visited,
+        previous,
+        dropped,
+    )

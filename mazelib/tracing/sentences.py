@@ -1,24 +1,30 @@
 """Says in words what happened in a step."""
 
-from mazelib.maze import BY_LETTER, Cell, Maze
-from mazelib.tracing.record import Run
+from mazelib.geometry import obstacle
+from mazelib.maze import BY_LETTER, Cell
+from mazelib.tracing.record import Moment, Run
 from mazelib.tracing.values import brief
+from mazelib.words import count
 
 
-def count(number: int, noun: str) -> str:
-    """For instance "1 move" or "2,000 moves"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def clipped(text: str, width: int) -> str:
-    """Text on one line, cut to a width."""
-    text = " ".join(text.split())
-    return text if len(text) <= width else text[: width - 1] + "…"
+def sentence(moment: Moment) -> str:
+    """The step in words; in the middle of a step, where the run has got to."""
+    run = moment.run
+    if run.lines and moment.time != run.search.times[moment.step]:
+        number, event = run.lines.numbers[moment.time], run.lines.events[moment.time]
+        name = run.lines.calls[moment.time].code.co_name
+        doing = {
+            "call": f"{name} is called.",
+            "return": f"{name} returns.",
+            "exception": "An error is raised.",
+        }
+        return f"In step {moment.step}. " + doing.get(event, f"Line {number} is about to run.")
+    return f"Step {moment.step}. {explain(run, moment.step)}"
 
 
 def summary(run: Run) -> str:
     """The result of a run, in one line."""
-    taken = count(run.search.taken(run.last), "cell")
+    taken = count(run.at(run.last).taken, "cell")
     return f"{run.name} on the {run.maze.rows}x{run.maze.cols} maze: {taken} taken. {ending(run)}"
 
 
@@ -50,23 +56,18 @@ def _set_aside(run: Run, step: int) -> str:
     return f"Set aside: {', '.join(reasons)}{more}." if cells else ""
 
 
-def obstacle(maze: Maze, cell: Cell) -> str | None:
-    """What keeps a move out of a cell, if anything."""
-    return None if maze.is_open(cell) else "a wall" if maze.in_bounds(cell) else "off the grid"
-
-
 def _action(run: Run, step: int) -> str:
     search, maze = run.search, run.maze
-    cell, down = search.cell(step), search.rule == "down"
+    cell, down = run.at(step).current, search.rule == "down"
     if cell is None:
         if not run.last:
             return "" if run.outcome.unwritten else "No cell was seen being taken: try line by line."
-        waiting = search.frontier.cells_at(int(search.times[0])) if search.frontier else []
+        waiting = run.at(0).cells(run.frontier)
         if search.frontier and waiting:
             return f"Before the first step: only {waiting[0]} is waiting."
-        return f"Before the first step: the search will begin at {search.cell(1)}."
+        return f"Before the first step: the search will begin at {run.at(1).current}."
 
-    joined = [] if down else search.joined(step)
+    joined = [] if down else run.at(step).joined(run.frontier)
     if search.retreats[step]:
         way = (
             search.frontier.cells[search.frontier.held(int(search.times[step]))[-1:]]
@@ -74,7 +75,7 @@ def _action(run: Run, step: int) -> str:
             else ()
         )
         to = "".join(f" to ({row}, {col})" for row, col in way)
-        lifted = search.visited and cell not in search.visited.near(cell, int(search.times[step]))
+        lifted = search.visited and cell not in run.at(step).cells(run.visited)
         head = f"Retreat from {cell}{to}{' and lift its mark' if lifted else ''}"
     else:
         head = f"{'Enter' if down else 'Take'} {cell}"
@@ -83,8 +84,8 @@ def _action(run: Run, step: int) -> str:
 
     # A descent tries its neighbors after the step's own mark; a take, before the marks that it makes.
     time = int(search.times[step if down and not search.retreats[step] else step - 1])
-    visited = search.visited.near(cell, time) if search.visited else set()
-    ahead = search.cell(step + 1) if down and step < run.last and not search.retreats[step + 1] else None
+    visited = set(Moment(run, step, time).cells(run.visited))
+    ahead = run.at(step + 1).current if down and step < run.last and not search.retreats[step + 1] else None
     verdicts = []
     for letter, other in zip(maze.directions, maze.around(cell), strict=True):
         bar = obstacle(run.maze, other) or ("already visited" if other in visited else None)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazelib.maze import Cell, Maze, MazeError
-from mazelib.tracing.record import Moment, Run, unpack
+from mazelib.tracing.record import Moment, Run
 from mazelib.tracing.running import Solver, run_solver
+from mazelib.tracing.search import unpack
 from mazelib.tracing.sentences import explain, summary
 
 
@@ -32,16 +33,16 @@ class Step:
     @cached_property
     def frontier(self) -> list[Cell] | None:
         """The cells that wait, oldest first; in a descent, the way down from the start."""
-        timeline = self._moment.run.search.frontier
-        return timeline.cells_at(self._moment.time) if timeline else None
+        role = self._moment.run.frontier
+        return self._moment.cells(role) if role else None
 
     @cached_property
     def visited(self) -> NDArray[np.bool_] | None:
         """A grid shaped like the maze."""
         run = self._moment.run
-        if not run.search.visited:
+        if not run.visited:
             return None
-        cells = run.search.visited.cells[run.search.visited.held(self._moment.time)]
+        cells = run.visited.cells[self._moment.held(run.visited)]
         grid = np.zeros(run.maze.shape, dtype=bool)
         grid[tuple(cells[((cells >= 0) & (cells < run.maze.shape)).all(axis=1)].T)] = True
         return grid
@@ -49,11 +50,7 @@ class Step:
     @cached_property
     def previous(self) -> dict[Cell, Cell] | None:
         """For each cell, the cell it was found from."""
-        timeline = self._moment.run.search.previous
-        if not timeline or timeline.parents is None:
-            return None
-        held = timeline.held(self._moment.time)
-        return dict(zip(unpack(timeline.cells[held]), unpack(timeline.parents[held]), strict=True))
+        return self._moment.links
 
     @property
     def explanation(self) -> str:
@@ -89,7 +86,7 @@ class Trace(Sequence[Step]):
     @property
     def order(self) -> list[Cell]:
         """The cells in the order in which they were taken."""
-        return self._run.search.order()
+        return self._run.order
 
     @property
     def stopped(self) -> str | None:
@@ -116,7 +113,9 @@ class Trace(Sequence[Step]):
 
 def trace(solver: Solver, maze: Maze) -> Trace:
     """Run any `solver(maze)` and record its steps. A crash or an endless loop ends the trace early."""
-    return Trace(run_solver(solver, maze))
+    run = run_solver(solver, maze)
+    print(run.outcome.printed, end="")
+    return Trace(run)
 
 
 def run_of(given: object) -> Run:

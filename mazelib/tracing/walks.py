@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise, permutations
 
+from mazelib.geometry import distance
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.lines import Call
-from mazelib.tracing.record import NEVER, Rule
 from mazelib.tracing.recorder import Recorder
+from mazelib.tracing.search import NEVER, Rule
 from mazelib.tracing.values import Readings, cell_in
 from mazelib.tracing.watches import Entry, GridWatch, ListWatch, SetWatch, Watch
 
@@ -47,10 +48,6 @@ class Walk:
     name: str = ""
     frontier: list[Stay] = field(default_factory=list)
     watch: Watch | None = None
-
-
-def distance(a: Cell, b: Cell) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def find_walk(log: Recorder, path: list[Cell] | None, right: bool) -> Walk:

@@ -11,7 +11,7 @@ import numpy as np
 
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.lines import History
-from mazelib.tracing.record import NEVER
+from mazelib.tracing.search import NEVER
 from mazelib.tracing.values import Readings, brief, cell_in, readings, trail_in
 
 # What the guard's budget of lines gains or loses as cells join a variable.

@@ -13,7 +13,7 @@ import ipywidgets as w
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from mazelib.display import Bundle, bundle
+from mazelib.display import Bundle
 from mazelib.drawing import markup
 from mazelib.drawing.board import LOCK, Board, Painter
 from mazelib.drawing.figures import Picture
@@ -138,7 +138,7 @@ class View(w.VBox):  # type: ignore[misc]
         """Let go of anything large: IPython's output history may keep a closed view."""
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
-        data, metadata = bundle(Picture(self._still(), int(self._image.width), self._summary()))
+        data, metadata = Picture(self._still(), int(self._image.width), self._summary())._repr_mimebundle_()
         return {**super()._repr_mimebundle_(**options), **data}, metadata
 
     def __repr__(self) -> str:

@@ -12,10 +12,11 @@ from mazelib.drawing.scene import Scene, State
 from mazelib.maze import Maze, MazeError, require_maze
 from mazelib.tracing.record import Run
 from mazelib.tracing.running import Solver, name_of, run_solver
-from mazelib.tracing.sentences import count, summary
+from mazelib.tracing.sentences import summary
 from mazelib.widgets.base import styled
 from mazelib.widgets.player import Player
 from mazelib.widgets.stepping import order_menu, switches
+from mazelib.words import count
 
 _HEAD = ["solver", "cells taken", "frontier", "peak frontier", "visited", "result"]
 
@@ -83,11 +84,9 @@ class Comparison(Player):
 
 def _counts(run: Run) -> list[np.typing.NDArray[np.intp] | None]:
     """After each step: cells taken, frontier, peak frontier and visited."""
-    search = run.search
-    frontier = search.sizes(search.frontier) if search.frontier else None
+    frontier, visited = (run.sizes(role) if role else None for role in (run.frontier, run.visited))
     peak = None if frontier is None else np.maximum.accumulate(frontier)
-    visited = search.sizes(search.visited) if search.visited else None
-    return [np.cumsum(~search.retreats) - 1, frontier, peak, visited]
+    return [np.searchsorted(run.takes, range(run.last + 1), side="right"), frontier, peak, visited]
 
 
 def _result(run: Run) -> str:

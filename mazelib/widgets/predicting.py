@@ -10,8 +10,8 @@ from mazelib.drawing.scene import Scene
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError
 from mazelib.tracing.record import Run
 from mazelib.tracing.running import Solver, run_solver
-from mazelib.tracing.sentences import count
 from mazelib.widgets.base import View, button, note_html, styled
+from mazelib.words import count
 
 _CHOICES = 6
 
@@ -22,7 +22,7 @@ class Quiz(View):
     def __init__(self, run: Run) -> None:
         super().__init__(f"A quiz on the order in which {run.name} takes cells.")
         self._run, self._scene = run, Scene(run)
-        self._questions = [k for k in range(2, run.last + 1) if not run.search.retreats[k]]
+        self._questions = run.takes[1:]
         self._cells: list[Cell] = []
         self._buttons = [button("", partial(self._press, index)) for index in range(_CHOICES)]
         self._frontier, self._verdict, self._question = w.HTML(), w.HTML(), w.HTML()
@@ -44,13 +44,13 @@ class Quiz(View):
         right, asked = self.score
         if asked < len(self._questions):
             step = self._questions[asked]
-            correct = cell == self._run.search.cell(step)
+            correct = cell == self._run.at(step).current
             self.score = right + correct, asked + 1
             self._ask(f"Right, {cell}." if correct else f"Not {cell}. {self._reason(cell, step)}")
 
     def _seen(self, step: int) -> int:
         """The step on show when `step` is asked for: retreats in between are part of the question."""
-        return max(k for k in range(step) if not self._run.search.retreats[k])
+        return max(k for k in self._run.takes if k < step)
 
     def _ask(self, verdict: str) -> None:
         with self._reporting():
@@ -65,41 +65,39 @@ class Quiz(View):
                 choice.layout.display = None if choice.description else "none"
             self._image.value = self._png(self._scene.states(moment))
             self._frontier.value = markup.frontier_html(moment, mark=False)
-            verb = "entered" if self._run.search.rule == "down" else "taken"
+            verb = "entered" if self._run.descends else "taken"
             question = "That was the last one." if over else f"Which cell is {verb} next?"
             self._question.value = f"<b>{question}</b>&ensp;"
             self._verdict.value = note_html(f"{verdict} Score: {right} of {asked}.".strip())
 
     def _choices(self, step: int) -> list[Cell]:
         """The right cell and the likeliest wrong ones, sorted so that their order tells nothing."""
-        search, maze, moment = self._run.search, self._run.maze, self._run.at(self._seen(step))
-        waiting = search.frontier.cells_at(moment.time) if search.frontier else []
-        if search.rule == "down":
+        run, maze, moment = self._run, self._run.maze, self._run.at(self._seen(step))
+        waiting = moment.cells(run.frontier)
+        if run.descends:
             waiting = [
                 other for cell in waiting[::-1] for other in maze.neighbors(cell) if other not in waiting
             ]
         near = [cell for cell in maze.around(moment.current or maze.start) if maze.in_bounds(cell)]
-        likely = [search.cell(step) or maze.start, *waiting[:1], *waiting[-1:], *near, *waiting]
+        likely = [run.at(step).current or maze.start, *waiting[:1], *waiting[-1:], *near, *waiting]
         return sorted(list(dict.fromkeys(likely))[:_CHOICES])
 
     def _reason(self, guess: Cell, step: int) -> str:
-        search, maze, moment = self._run.search, self._run.maze, self._run.at(self._seen(step))
-        cell = search.cell(step)
-        waiting = search.frontier.cells_at(moment.time) if search.frontier else []
+        run, maze, moment = self._run, self._run.maze, self._run.at(self._seen(step))
+        cell = run.at(step).current
+        waiting = moment.cells(run.frontier)
         if not maze.is_open(guess):
             wrong = "That is a wall." if maze.in_bounds(guess) else "That is off the grid."
-        elif guess in search.order()[: search.taken(moment.step)]:
+        elif guess in run.order[: moment.taken]:
             wrong = "It had been taken already."
         else:
-            wrong = (
-                "It had to wait its turn."
-                if guess in waiting or search.rule == "down"
-                else "It was not waiting."
+            wrong = "It had to wait its turn." if guess in waiting or run.descends else "It was not waiting."
+        if not (run.descends and run.frontier):
+            why = {"oldest": ": it had waited longest", "newest": ": it joined last"}.get(
+                run.takes_first or "", ""
             )
-        if search.rule != "down" or not search.frontier:
-            why = {"oldest": ": it had waited longest", "newest": ": it joined last"}.get(search.rule, "")
             return f"{wrong} It was {cell}{why}."
-        parent = search.frontier.cells_at(int(search.times[step]))[-2:][0]
+        parent = run.at(step).cells(run.frontier)[-2:][0]
         back = f"{moment.current} had no unvisited neighbor, so the search retreated to {parent}. "
         ways = dict(zip(maze.around(parent), maze.directions, strict=True))
         way = f" ({BY_LETTER[ways[cell]].name.lower()})" if cell in ways else ""
@@ -119,7 +117,7 @@ class Quiz(View):
 def predict(solver: Solver, maze: Maze) -> Quiz:
     """Ask "which cell is taken next?" at every step, give the reason for a miss, and keep the score."""
     run = run_solver(solver, maze)
-    if run.search.taken(run.last) < 2:
+    if run.at(run.last).taken < 2:
         reason = run.outcome.stopped or "Try a maze in which the start has a neighbor and is not the end."
         raise MazeError(
             f"{run.name} takes fewer than two cells here, so there is nothing to predict. {reason}"

@@ -7,14 +7,14 @@ import ipywidgets as w
 import numpy as np
 
 from mazelib.checking.report import Finding, Report
-from mazelib.display import Bundle, bundle
+from mazelib.display import Bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
 from mazelib.drawing.figures import single_size
 from mazelib.drawing.markup import prose
 from mazelib.drawing.panels import MazePanel, Panel, VisitedPanel, shown_lines
 from mazelib.drawing.scene import State
-from mazelib.tracing.record import pack
+from mazelib.tracing.search import pack
 from mazelib.widgets.base import View, button
 from mazelib.widgets.stepping import Stepper
 
@@ -79,8 +79,7 @@ class Failure(View):
         return self._headline
 
 
-@bundle.register
-def _(report: Report) -> Bundle:
+def report_bundle(report: Report) -> Bundle:
     headline, finding = report._headline, report._finding
     if finding is None:
         html = verdict_html(headline, report.passed if report._attempted else None, report._notes)

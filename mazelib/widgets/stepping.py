@@ -57,10 +57,10 @@ class Stepper(Player):
         self._by_line.observe(lambda _: self._change_mode(), "value")
 
     def _load(self, run: Run) -> None:
-        if not run.lines and (self._by_line.value or run.last <= _SHORT) and _fits(run):
+        if not run.ticks and (self._by_line.value or run.last <= _SHORT) and _fits(run):
             run = run_by_line(run.solver, run.maze)[0]
         self._run, self._scene, self._listing = run, Scene(run), markup.Listing(run)
-        self._by_line.disabled = not (run.lines.calls if run.lines else _fits(run))
+        self._by_line.disabled = not (run.ticks or _fits(run))
         self._by_line.tooltip = "This run is too long to follow line by line." * self._by_line.disabled
         self._drop_board()
 
@@ -85,19 +85,19 @@ class Stepper(Player):
         ]
         self._image.value = png
         self._words.value = "".join(words)
-        self._code.value = self._listing.html(self._listing.place(moment))
+        self._code.value = self._listing.html(moment.place)
         self._code.layout.display = None if on["code"] else "none"
 
     def _go(self, step: int) -> None:
-        by_line = self._by_line.value and self._run.lines is not None
+        by_line = self._by_line.value and self._run.ticks
         self.slider.description = "moment" if by_line else "step"
-        times = self._run.search.times
-        self._rescale(*((int(times[-1]), int(times[step])) if by_line else (self._run.last, step)))
+        run = self._run
+        self._rescale(*((run.ticks - 1, run.at(step).time) if by_line else (run.last, step)))
 
     def _change_mode(self) -> None:
         with self._reporting():
             step = self._moment(self.slider.value).step
-            if not self._run.lines:
+            if not self._run.ticks:
                 self._load(self._run)
             self._go(min(step, self._run.last))
 

@@ -5,6 +5,7 @@ from html import escape
 
 import ipywidgets as w
 import numpy as np
+from IPython.display import publish_display_data
 
 from mazelib.checking.report import Finding, Report
 from mazelib.display import Bundle
@@ -91,3 +92,8 @@ def report_bundle(report: Report) -> Bundle:
     del data["image/png"]
     html = verdict_html(headline, False) + picture + _details_html(finding)
     return data | {"text/plain": repr(report), "text/html": html}, {}
+
+
+def show_report(report: Report) -> None:
+    data, metadata = report_bundle(report)
+    publish_display_data(data, metadata)

@@ -2,38 +2,58 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazelib.checking.checker import check
-from mazelib.checking.mazes import rounds
-from mazelib.checking.mistakes import Mistake, tip
+from mazelib.checking.checker import check, check_valid_move
+from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Report, unwritten
+from mazelib.course.challenges import CHALLENGES, attempt
 from mazelib.examples import example
-from mazelib.geometry import obstacle
-from mazelib.maze import Cell, MazeError, as_cell, require_maze
+from mazelib.geometry import levels, obstacle
+from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, as_cell, require_maze
 from mazelib.paths import as_cells, validate_path
 from mazelib.solvers import bfs, dfs
-from mazelib.tracing.guard import Guard
-from mazelib.tracing.running import name_of, require_function
+from mazelib.tracing.running import name_of
 from mazelib.tracing.steps import trace
 from mazelib.tracing.values import brief
 from mazelib.words import count
 
-Verdict = tuple[bool, str]
+
+class Terms(NamedTuple):
+    """What a lesson asks of a judge: the maze that it set, if any, and whether this is for marks."""
+
+    maze: Maze | None
+    strict: bool
 
 
-def feedback(exercise: str, answer: object) -> Report:
-    """Say whether an answer is right, and if not, why not. No answer makes this raise."""
+def feedback(exercise: str, answer: object, *, maze: Maze | None = None, strict: bool = False) -> Report:
+    """Say whether an answer is right, and if not, why not. No answer makes this raise.
+
+    An exercise about one maze is judged on `maze`; a function is tried on it as well as on ours.
+    With `strict`, a function must do its own work, as in `check`.
+
+    >>> from mazelib import parse
+    >>> feedback("previous", (1, 0), maze=parse(["S#.", "...", ".#E"]))
+    Right: (1, 0) is the first neighbor of (1, 1) to be taken, so it finds it.
+    """
     if exercise not in _JUDGES:
         raise MazeError(f"There is no exercise called {exercise!r}. The names are {', '.join(_JUDGES)}.")
+    if maze is not None:
+        require_maze(maze)
     try:
-        return unwritten(exercise) if answer is ... else Report(*_JUDGES[exercise](answer))
-    except NotImplementedError:
-        return unwritten(exercise)
+        return unwritten(exercise) if answer is ... else _JUDGES[exercise](answer, Terms(maze, strict))
     except MazeError as error:
-        return Report(False, str(error))
+        return _wrong(str(error))
+
+
+def _right(reason: str) -> Report:
+    return Report(True, f"Right: {reason}")
+
+
+def _wrong(reason: str) -> Report:
+    return Report(False, reason)
 
 
 def _cell(answer: object) -> Cell:
@@ -42,130 +62,121 @@ def _cell(answer: object) -> Cell:
     raise MazeError(f"The answer is a cell, (row, col), such as (2, 0). Yours is {brief(answer)}.")
 
 
-def _lone_cell(answer: object) -> Verdict:
-    maze, cell = example("small"), _cell(answer)
-    lone = next(
-        (r, c) for r, c in np.argwhere(~maze.walls).tolist() if c == maze.cols - 1 and 0 < r < maze.end[0]
-    )
-    if cell == lone:
-        return True, f"Right: {cell} is {cell[0]} down and {cell[1]} across."
-    if cell[::-1] == lone:
-        return False, "That is (x, y). Give the row first."
-    return (
-        False,
-        f"{cell} is {obstacle(maze, cell) or 'another open cell'}. Count from 0, and try the sliders.",
+def _above_the_end(answer: object, terms: Terms) -> Report:
+    maze, cell = terms.maze or example("small"), _cell(answer)
+    above = maze.end[0] - 1, maze.end[1]
+    if not maze.in_bounds(above):
+        return _wrong("In this maze E is in the top row, so no cell is above it. The exercise needs another.")
+    if cell == above:
+        return _right(f"{cell} is {cell[0]} down and {cell[1]} across.")
+    if cell[::-1] == above:
+        return _wrong("That is (x, y). Give the row first.")
+    return _wrong(
+        f"{cell} is {obstacle(maze, cell) or 'another open cell'}. Count from 0, and try the sliders."
     )
 
 
-def _own_maze(maze: Any) -> Verdict:
+def _perfect_maze(maze: Any, _: Terms) -> Report:
     require_maze(maze)
-    reached, edges = {maze.start}, 0
-    for cell in (waiting := [maze.start]):
-        edges += len(maze.neighbors(cell))
-        waiting += [other for other in maze.neighbors(cell) if other not in reached]
-        reached.update(maze.neighbors(cell))
     if min(maze.shape) < 3:
-        return False, f"This maze is {maze.rows}x{maze.cols}. Make it at least 3 by 3."
+        return _wrong(f"This maze is {maze.rows}x{maze.cols}. Make it at least 3 by 3.")
+    maze = maze.replace(directions="RLUD")
+    reached = levels(maze, maze.start)
     if cut_off := [cell for cell in as_cells(np.argwhere(~maze.walls)) if cell not in reached]:
-        return False, f"{cut_off[0]} is walled off from the start. Open a way to it."
-    if loops := edges // 2 - len(reached) + 1:
-        return False, f"It has {count(loops, 'loop')}. Even a 2 by 2 block of open cells is one."
-    return True, f"Right: a perfect maze, with {len(reached)} nodes and {edges // 2} edges."
+        return _wrong(f"{cut_off[0]} is walled off from the start. Open a way to it.")
+    edges = sum(map(len, maze.to_graph().values())) // 2
+    if loops := edges - len(reached) + 1:
+        return _wrong(f"It has {count(loops, 'loop')}. Even a 2 by 2 block of open cells is one.")
+    return _right(f"a perfect maze, with {len(reached)} nodes and {edges} edges.")
 
 
-def _route(moves: object) -> Verdict:
-    maze = example("corners")
+def _route(moves: object, terms: Terms) -> Report:
+    maze = terms.maze or example("corners")
     if not isinstance(moves, str) or set(moves.upper()) - set("RLUD "):
-        return False, 'The answer is a string of the letters R, L, U and D, such as "RRD".'
+        return _wrong('The answer is a string of the letters R, L, U and D, such as "RRD".')
     cell = maze.start
     for number, letter in enumerate(moves.upper().replace(" ", ""), 1):
+        if letter not in maze.directions:
+            return _wrong(f"Move {number} goes {BY_LETTER[letter].name.lower()}, which this maze forbids.")
         cell = maze.around(cell)[maze.directions.index(letter)]
         if bar := obstacle(maze, cell):
-            return False, f"Move {number} ({letter}) goes to {cell}, which is {bar}."
+            return _wrong(f"Move {number} ({letter}) goes to {cell}, which is {bar}.")
     if cell != maze.end:
-        return False, f"Every move is valid, but they stop at {cell}. The end is {maze.end}."
-    return True, "Right: every move is valid, and the last one reaches the end."
+        return _wrong(f"Every move is valid, but they stop at {cell}. The end is {maze.end}.")
+    return _right("every move is valid, and the last one reaches the end.")
 
 
-def _is_valid_move(function: Any) -> Verdict:
-    require_function(function, "maze", "cell")
-    for maze in [example("tiny"), example("corners"), *rounds()[0][:12]]:
-        for row, col in sorted(np.ndindex(maze.rows + 2, maze.cols + 2), key=lambda place: 0 in place):
-            cell = row - 1, col - 1
-            outcome = Guard(function, 1).call(maze, cell)
-            if outcome.unwritten:
-                raise NotImplementedError
-            value, bar = outcome.value, obstacle(maze, cell)
-            if outcome.why or not isinstance(value, bool | np.bool_) or value != maze.is_open(cell):
-                did = outcome.error or outcome.stopped or brief(value)
-                advice = tip(outcome.error).replace("\n", " ")
-                if min(cell) < 0:
-                    advice += " To Python, index -1 is the last row or column."
-                if not bar and value is False:
-                    advice += " Test a wall with `not`; `is False` fails on numpy's values."
-                place = f"In a {maze.rows}x{maze.cols} maze, {cell} is {bar or 'open'}"
-                return False, f"{place}, so the answer is {not bar}. Yours gives {did}.{advice}"
-    return True, "Right: open cells, walls, and cells beyond all four edges."
+def _is_valid_move(function: Any, terms: Terms) -> Report:
+    return check_valid_move(function)
 
 
-def _previous(answer: object) -> Verdict:
-    parent = (trace(bfs, example("tiny"))[-1].previous or {})[1, 1]
-    if _cell(answer) == parent:
-        return True, f"Right: {parent} is taken first, so it finds (1, 1) first."
-    if _cell(answer) in example("tiny").neighbors((1, 1)):
-        return False, f"By the time {_cell(answer)} is taken, (1, 1) is already visited. Which cell found it?"
-    return False, "previous[1, 1] is a neighbor of (1, 1): the one that was being taken when it joined."
+def _previous(answer: object, terms: Terms) -> Report:
+    maze, cell = terms.maze or example("tiny"), _cell(answer)
+    run = trace(bfs, maze)
+    parent = (run[-1].previous or {}).get((1, 1))
+    if parent is None:
+        return _wrong("In this maze bfs leaves previous[1, 1] empty. The exercise needs another maze.")
+    if cell == parent:
+        return _right(f"{parent} is the first neighbor of (1, 1) to be taken, so it finds it.")
+    if bar := obstacle(maze, cell):
+        return _wrong(f"{cell} is {bar}, so it is never taken, and finds nothing.")
+    if cell in run.order and (1, 1) in maze.neighbors(cell):
+        return _wrong(f"By the time {cell} is taken, (1, 1) is already visited. Which cell found it?")
+    return _wrong("previous[1, 1] is a neighbor of (1, 1): the one that was being taken when it joined.")
 
 
-def _hunt(kind: str, planted: Mistake, function: Any) -> Verdict:
-    report = check(function, kind)
+def _hunt(kind: str, planted: Mistake, function: Any, terms: Terms) -> Report:
+    report = check(function, kind, strict=terms.strict, mazes=[terms.maze] if terms.maze else [])
+    if not report._finding:
+        return _right("the bug is gone.") if report else report
     call = f'check({name_of(function)}, "{kind}")'
-    if report._finding and report._finding.mistake is planted:
-        return (
-            False,
-            f"There is still a bug. Hunt it with the stepper. If you are stuck, {call} will name it.",
-        )
-    if report._finding:
-        return False, f"Something else is wrong now: {report._finding.mistake.title}. {call} shows where."
-    return report.passed, "Right: the bug is gone." if report else str(report)
+    if report._finding.mistake is not planted:
+        return _wrong(f"Something else is wrong now: {report._finding.mistake.title}. {call} shows where.")
+    way_out = "" if terms.strict else f" If you are stuck, {call} will name it."
+    return _wrong(f"There is still a bug. Hunt it with the stepper.{way_out}")
 
 
-def _straight_to_the_end(directions: Any) -> Verdict:
-    maze = example("small").replace(directions=directions)
-    if len(maze.directions) < 4:
-        return False, "Use all four letters, each once."
-    retreats = [step.current for step in trace(dfs, maze) if step.kind == "retreat"]
-    if retreats:
-        return False, f"That order makes {count(len(retreats), 'retreat')}, the first from {retreats[0]}."
-    return True, "Right: no retreat at all. It is luck, though: another maze would favor another order."
+def _no_retreat(directions: Any, terms: Terms) -> Report:
+    if not isinstance(directions, str) or sorted(directions.upper()) != sorted("RLUD"):
+        return _wrong('The answer is a string that has each of the four letters once, such as "RLUD".')
+    maze = (terms.maze or example("small")).replace(directions=directions)
+    if retreats := [step.current for step in trace(dfs, maze) if step.kind == "retreat"]:
+        return _wrong(f"That order makes {count(len(retreats), 'retreat')}, the first from {retreats[0]}.")
+    return _right("no retreat at all. It is luck, though: another maze would favor another order.")
 
 
-def _mend_the_path(path: Any) -> Verdict:
-    validate_path(example("small"), path)
-    return True, f"Right: a valid path of {count(len(path) - 1, 'move')}."
+def _mend_the_path(path: Any, terms: Terms) -> Report:
+    cells = as_cells(path)
+    validate_path(terms.maze or example("small"), cells)
+    return _right(f"a valid path of {count(len(cells) - 1, 'move')}.")
 
 
-def _race(winner: str, maze: Any) -> Verdict:
+def _race(winner: str, maze: Any, _: Terms) -> Report:
     require_maze(maze)
     if bfs(maze) is None:
-        return False, "This maze has no path. Both must be able to reach the end."
+        return _wrong("This maze has no path. Both must be able to reach the end.")
     taken = {"BFS": len(trace(bfs, maze).order), "DFS": len(trace(dfs, maze).order)}
     score = f"BFS takes {count(taken['BFS'], 'cell')} and DFS takes {taken['DFS']}."
     if 3 * taken[winner] <= sum(taken.values()):
-        return True, f"Right: {score}"
-    return False, f"Not yet: {score} {winner} must take at most half as many as the other."
+        return _right(score)
+    return _wrong(f"Not yet: {score} {winner} must take at most half as many as the other.")
 
 
-_JUDGES: dict[str, Callable[[Any], Verdict]] = {
-    "name the cell": _lone_cell,
-    "perfect maze": _own_maze,
+def _challenge(name: str, function: Any, terms: Terms) -> Report:
+    return attempt(name, function, terms.maze)
+
+
+_JUDGES: dict[str, Callable[[Any, Terms], Report]] = {
+    "name the cell": _above_the_end,
+    "perfect maze": _perfect_maze,
     "route": _route,
     "is_valid_move": _is_valid_move,
     "previous": _previous,
     "BFS bug": partial(_hunt, "bfs", Mistake.LATE),
     "DFS bug": partial(_hunt, "dfs", Mistake.NO_POP),
-    "no retreat": _straight_to_the_end,
+    "no retreat": _no_retreat,
     "mend the path": _mend_the_path,
     "DFS wins": partial(_race, "DFS"),
     "BFS wins": partial(_race, "BFS"),
+    **{name: partial(_challenge, name) for name in CHALLENGES},
 }

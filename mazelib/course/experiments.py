@@ -1,5 +1,6 @@
 """Lesson 6's measurements, and their plots."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BytesIO
@@ -14,7 +15,9 @@ from numpy.typing import NDArray
 from mazelib.drawing.board import LOCK
 from mazelib.drawing.figures import Picture
 from mazelib.maze import Cell, Maze
+from mazelib.tracing.record import Run
 from mazelib.tracing.running import Solver, name_of, run_solver
+from mazelib.words import count
 
 _LOOKS = (("#0072b2", "o"), ("#d55e00", "^"), ("#009e73", "s"), ("#cc79a7", "D"))
 _TITLES = {
@@ -38,16 +41,35 @@ Results = Mapping[str, Measures]
 
 
 def measure(solvers: Iterable[Solver], mazes: Iterable[Maze]) -> dict[str, Measures]:
-    """Run each solver on each maze. The result is by the solver's name."""
+    """Run each solver on each maze. The result is by the solver's name.
+
+    A run that was cut off counts as NaN, and a notice says so.
+
+    >>> from mazelib import bfs, example
+    >>> measure([bfs], [example("tiny"), example("small")])["bfs"].taken.tolist()
+    [6.0, 15.0]
+    """
     mazes = list(mazes)
-    return {
-        name_of(solver): Measures(*np.array([_measured(solver, maze) for maze in mazes]).reshape(-1, 4).T)
-        for solver in solvers
-    }
+    return {name_of(solver): _measures(solver, mazes) for solver in solvers}
 
 
-def _measured(solver: Solver, maze: Maze) -> tuple[float, ...]:
-    run = run_solver(solver, maze)
+def _measures(solver: Solver, mazes: list[Maze]) -> Measures:
+    numbers, reasons = np.full((len(mazes), len(Measures._fields)), np.nan), []
+    for index, maze in enumerate(mazes):
+        run = run_solver(solver, maze)
+        if run.outcome.stopped:
+            reasons.append(run.outcome.stopped)
+        else:
+            numbers[index] = _measured(run)
+    if reasons:
+        where = f"{len(reasons)} of {count(len(mazes), 'maze')}"
+        print(
+            f"{name_of(solver)} was cut off on {where}, so those count as NaN. {reasons[0]}", file=sys.stderr
+        )
+    return Measures(*numbers.T)
+
+
+def _measured(run: Run) -> tuple[float, ...]:
     frontier, visited = (
         run.sizes(role) if role else np.array([np.nan]) for role in (run.frontier, run.visited)
     )
@@ -56,11 +78,10 @@ def _measured(solver: Solver, maze: Maze) -> tuple[float, ...]:
 
 
 @contextmanager
-def _plots(count: int, height: float = 2.9) -> Iterator[Any]:
+def _plots(panels: int, height: float = 2.9) -> Iterator[Any]:
     with LOCK, matplotlib.style.context(["default", {"font.size": 9}]):
-        axes = Figure(figsize=(8.6, height), dpi=200, layout="constrained").subplots(1, count, squeeze=False)[
-            0
-        ]
+        figure = Figure(figsize=(8.6, height), dpi=200, layout="constrained")
+        axes = figure.subplots(1, panels, squeeze=False)[0]
         for ax in axes:
             ax.spines[["top", "right"]].set_visible(False)
         yield axes
@@ -77,44 +98,50 @@ def _means(label: object, results: Results) -> Iterator[str]:
         yield f"{label}, {name}: " + ", ".join(f"{k} {v.mean():.1f}" for k, v in measures._asdict().items())
 
 
+def _swarm(
+    ax: Any, values: NDArray[np.float64], x: float, width: float, index: int, label: str | None
+) -> None:
+    """A dot for each value, and the mean as a bar that carries its number."""
+    color, marker = _LOOKS[index % len(_LOOKS)]
+    spread = x + np.linspace(-0.3, 0.3, len(values)) * width
+    ax.scatter(spread, values, s=7, c=color, marker=marker, alpha=0.5, lw=0, label=label)
+    if np.isnan(mean := values.mean()):
+        ax.text(x, 0, " not all measured", rotation=90, ha="center", va="bottom", size=8)
+        return
+    ax.hlines(mean, x - 0.48 * width, x + 0.48 * width, color="black")
+    plate = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "black", "lw": 0.5}
+    ax.text(x, mean, f"{mean:.0f}", ha="center", va="center_baseline", size=7.5, bbox=plate)
+
+
 def plot_measures(**groups: Results) -> Picture:
-    """The four measures: a dot for each maze, and a labelled bar at each mean."""
+    """The four measures: a dot for each maze, and a labelled bar at each mean.
+
+    >>> from mazelib import bfs, example
+    >>> plot_measures(tiny=measure([bfs], [example("tiny")]))
+    tiny, bfs: taken 6.0, moves 4.0, peak 2.0, stored 7.0
+    """
     with _plots(4, 3.2) as axes:
         for ax, (field, title) in zip(axes, _TITLES.items(), strict=True):
             for place, results in enumerate(groups.values()):
+                width = 0.84 / len(results)
                 for index, (name, measures) in enumerate(results.items()):
-                    values, (color, marker) = getattr(measures, field), _LOOKS[index % len(_LOOKS)]
-                    width = 0.84 / len(results)
                     x = place - 0.42 + (index + 0.5) * width
-                    spread = x + np.linspace(-0.3, 0.3, len(values)) * width
-                    ax.scatter(
-                        spread,
-                        values,
-                        s=7,
-                        c=color,
-                        marker=marker,
-                        alpha=0.5,
-                        lw=0,
-                        label=None if place else name,
-                    )
-                    ax.hlines(values.mean(), x - 0.4 * width, x + 0.4 * width, color="black")
-                    ax.annotate(
-                        f"{values.mean():.0f}",
-                        (x, values.max()),
-                        (0, 3),
-                        textcoords="offset points",
-                        ha="center",
-                    )
+                    _swarm(ax, getattr(measures, field), x, width, index, None if place else name)
             ax.set_xticks(range(len(groups)), list(groups))
             ax.set(title=title, ylim=(0, ax.get_ylim()[1] * 1.06))
         legend = {"loc": "outside lower center", "ncols": 4, "markerscale": 3, "frameon": False}
-        title = "a dot is one maze; the black bar and the number are the mean"
+        title = "a dot is one maze; the numbered bar is the mean"
         ax.figure.legend(*ax.get_legend_handles_labels(), title=title, **legend)
         return _picture(ax.figure, (line for group in groups.items() for line in _means(*group)))
 
 
 def plot_growth(by_cells: Mapping[int, Results]) -> Picture:
-    """The mean of each measure against the number of cells in the maze."""
+    """The mean of each measure against the number of cells in the maze.
+
+    >>> from mazelib import bfs, example
+    >>> plot_growth({9: measure([bfs], [example("tiny")])})
+    9, bfs: taken 6.0, moves 4.0, peak 2.0, stored 7.0
+    """
     with _plots(4, 2.6) as axes:
         for ax, (field, title) in zip(axes, _TITLES.items(), strict=True):
             for index, name in enumerate(next(iter(by_cells.values()))):
@@ -127,7 +154,12 @@ def plot_growth(by_cells: Mapping[int, Results]) -> Picture:
 
 
 def plot_times(solvers: Iterable[Callable[[Maze], list[Cell] | None]], maze: Maze) -> Picture:
-    """Time each solver on this computer. Times differ from run to run, so only the picture has them."""
+    """Time each solver on this computer. Times differ from run to run, so only the picture has them.
+
+    >>> from mazelib import bfs, example
+    >>> plot_times([bfs], example("tiny"))
+    bfs: 4 moves
+    """
     names, seconds, lines = [], [], []
     for solver in solvers:
         began = perf_counter()

@@ -18,7 +18,12 @@ from mazelib.words import count
 
 
 def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None) -> Picture:
-    """A maze with a path; or, as in `show(maze, bfs=..., dfs=...)`, with several side by side."""
+    """A maze with a path; or, as in `show(maze, bfs=..., dfs=...)`, with several side by side.
+
+    >>> from mazelib import example
+    >>> show(example("tiny"), bfs(example("tiny")))
+    a path of 4 moves
+    """
     require_maze(maze)
     named = {f"{name}: ": cells for name, cells in paths.items()} or {"": path}
     listed = {name: None if cells is None else as_cells(cells) for name, cells in named.items()}
@@ -26,7 +31,12 @@ def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None)
 
 
 def show_graph(maze: Maze) -> Picture:
-    """A maze beside its graph: a node for each open cell, an edge for each pair of neighbors."""
+    """A maze beside its graph: a node for each open cell, an edge for each pair of neighbors.
+
+    >>> from mazelib import example
+    >>> show_graph(example("tiny"))
+    6 nodes, 6 edges
+    """
     require_maze(maze)
     nodes = as_cells(np.argwhere(~maze.walls))
     edges = {(min(cell, other), max(cell, other)) for cell in nodes for other in maze.neighbors(cell)}
@@ -44,7 +54,12 @@ def show_graph(maze: Maze) -> Picture:
 
 
 def show_levels(maze: Maze) -> Picture:
-    """Each cell that BFS finds, numbered with its fewest moves from the start."""
+    """Each cell that BFS finds, numbered with its fewest moves from the start.
+
+    >>> from mazelib import example
+    >>> show_levels(example("tiny"))
+    cells on each level: [1, 2, 1, 1, 1]
+    """
     levels = np.zeros(maze.shape, dtype=np.int32)
     for cell, parent in (trace(bfs, maze)[-1].previous or {}).items():
         levels[cell] = levels[parent] + 1
@@ -70,7 +85,12 @@ class Table:
 
 
 def trace_table(trace: Trace) -> Table:
-    """The table that you would write when tracing the search with pencil and paper."""
+    """The table that you would write when tracing the search with pencil and paper.
+
+    >>> from mazelib import parse
+    >>> trace_table(trace(bfs, parse("SE"))).rows[2]
+    ['1', '(0,0)', '(0,1)', '(0,1)']
+    """
     run = run_of(trace)
     if run.last > 200:
         raise MazeError(f"{run.last:,} steps are too many for a table. Use a smaller maze, or the stepper.")

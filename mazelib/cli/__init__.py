@@ -1,0 +1,129 @@
+"""The `maze-notebooks` command: hand out the lessons and open JupyterLab on them."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from mazelib.cli.folders import copy_lessons, last_worked_on, lessons
+from mazelib.maze import MazeError
+
+__all__ = ["lessons", "main"]
+
+_OUR_SWITCHES = ("-h", "--help", "--version", "--copy-only", "--refresh")
+_OUR_OPTIONS = ("--edition", "--from", "--install-from")
+_THEIR_SWITCHES = ("--no-browser", "--allow-root", "--debug", "-y")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="maze-notebooks",
+        description="Copy the six maze lessons to DIR, keeping any that are there, "
+        "and open JupyterLab on the one that you last worked on.",
+        epilog="Other flags, such as --port 8899 or --no-browser, go to JupyterLab. Put them after DIR.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("dir", metavar="DIR", nargs="?", default="maze-lessons", help="default: %(default)s")
+    add(
+        "--edition",
+        choices=["learner", "homework", "instructor"],
+        help="learner: no stored outputs. homework: no solutions either, and points for nbgrader. "
+        "instructor: the full lessons, the lecture and the guide",
+    )
+    add("--from", dest="origin", metavar="FOLDER", help="copy your own adapted lessons from this folder")
+    add(
+        "--install-from", metavar="SOURCE", help="begin each copy with a cell that installs this URL or wheel"
+    )
+    add("--copy-only", action="store_true", help="stop after the copy")
+    add("--refresh", action="store_true", help="run the notebooks in DIR, store their outputs, and stop")
+    add("--version", action="version", version=f"%(prog)s {version('maze-notebooks')}")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    ours, theirs = _split(sys.argv[1:] if argv is None else argv)
+    options = parser.parse_args(ours)
+    folder = Path(options.dir).expanduser().resolve()
+    if theirs and (options.copy_only or options.refresh):
+        print(f"JupyterLab is not started, so this has no effect: {' '.join(theirs)}", file=sys.stderr)
+    if options.refresh:
+        if options.edition or options.origin or options.install_from:
+            parser.error("--refresh copies nothing, so it takes no --edition, --from or --install-from")
+        _refresh(folder)
+        return
+
+    sources = lessons(options.origin)
+    if not sources:
+        parser.error(f"{options.origin} holds no lessons. A lesson's name is like 03_bfs_trace.ipynb")
+    try:
+        copied, kept = copy_lessons(sources, folder, options.edition, options.install_from)
+    except OSError as error:
+        parser.exit(1, f"Can't put the lessons in {folder}: {error}\nName a folder that you can write to.\n")
+    except MazeError as error:
+        parser.exit(1, f"{error}\n")
+    what = "files" if options.edition == "instructor" else "lessons"
+    print(f"{folder}: copied {len(copied)} {what}, kept {len(kept)} that were there.")
+    if kept and (options.edition == "homework" or options.install_from):
+        print("Those that were kept are unchanged, and may be of another edition. Name a new folder for all.")
+    if not options.copy_only:
+        _open(last_worked_on([folder / source.name for source in sources]), theirs)
+
+
+def _refresh(folder: Path) -> None:
+    from mazelib.cli.refreshing import refresh
+
+    notebooks = sorted(folder.glob("*.ipynb"))
+    if not notebooks:
+        sys.exit(f"{folder} holds no notebooks to refresh.")
+    failed = 0
+    for notebook in notebooks:
+        try:
+            refresh(notebook)
+            print(f"refreshed {notebook.name}", flush=True)
+        except MazeError as error:
+            print(f"{notebook.name} is left as it was. {error}", file=sys.stderr)
+            failed += 1
+    if failed:
+        sys.exit(1)
+
+
+def _open(lesson: Path, flags: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # On the command line these outrank the user's configuration, which may name another folder to serve.
+    settings = {
+        "--LabApp.default_url": f"/lab/tree/{lesson.name}",
+        "--ServerApp.root_dir": lesson.parent,
+        "--FileContentsManager.root_dir": lesson.parent,
+        "--FileContentsManager.preferred_dir": lesson.parent,
+    }
+    given = {flag.partition("=")[0] for flag in flags}
+    if given & {"--notebook-dir", "--ServerApp.root_dir"}:  # then the lesson's address is unknown
+        settings = {}
+    ours = [f"{name}={value}" for name, value in settings.items() if name not in given]
+    as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    os.chdir(lesson.parent)
+    LabApp.launch_instance([*ours, *as_root, *flags])
+
+
+def _split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Our arguments and JupyterLab's. A bare word after one of its flags is that flag's value.
+
+    >>> _split(["--port", "8899", "--edition", "learner", "here"])
+    (['--edition', 'learner', 'here'], ['--port', '8899'])
+    """
+    ours: list[str] = []
+    theirs: list[str] = []
+    awaits_value = False
+    for word in arguments:
+        if word.startswith("-"):
+            own = word.partition("=")[0] in (*_OUR_SWITCHES, *_OUR_OPTIONS)
+            awaits_value = not own and "=" not in word and word not in _THEIR_SWITCHES
+        else:
+            own, awaits_value = not awaits_value, False
+        (ours if own else theirs).append(word)
+    return ours, theirs

@@ -1,8 +1,8 @@
 """Writing files whole or not at all."""
 
 import os
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,9 +24,9 @@ def staged(path: FilePath) -> Iterator[Path]:
     """Yield a stand-in for `path` in a scratch folder; on success, move all written there into place."""
     target = Path(os.path.realpath(as_path(path)))
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".maze-") as scratch:
-            yield Path(scratch, target.name)
-            moves = [(file, target.with_name(file.name)) for file in sorted(Path(scratch).iterdir())]
+        with _scratch_in(target.parent) as scratch:
+            yield scratch / target.name
+            moves = [(file, target.with_name(file.name)) for file in sorted(scratch.iterdir())]
             for file, final in moves:
                 if final.is_dir():
                     raise MazeError(f"{final} is a folder. Give the name of a file.")
@@ -39,3 +39,14 @@ def staged(path: FilePath) -> Iterator[Path]:
             f"Can't write {path}: {error.strerror or error}. "
             "Choose a folder that exists and that you can write to."
         ) from error
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    # Not tempfile's: that folder is private, and on Windows a file made in it stays private when moved out.
+    scratch = folder / f".maze-{secrets.token_hex(8)}"
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

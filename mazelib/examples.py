@@ -18,7 +18,13 @@ _GENERATED = {"perfect": 0.0, "loops": 0.25}
 
 
 def example(name: str = "small") -> Maze:
-    """One of tiny, small, corners, ring, room, corridor, blocked, garden, perfect and loops."""
+    """One of tiny, small, corners, ring, room, corridor, blocked, garden, perfect and loops.
+
+    >>> print(example("tiny"))
+    S.#
+    ..#
+    #.E
+    """
     names = [*_DRAWN, *_GENERATED]
     if name not in names:
         raise MazeError(f"There is no example called {name!r}. Choose one of {', '.join(names)}.")

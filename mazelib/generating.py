@@ -18,6 +18,12 @@ def generate(rows: int, cols: int, *, loops: float = 0.0, seed: int | str | None
     """A random maze of exactly this size, from the top-left corner to the bottom-right.
 
     It is perfect when `loops` is 0; otherwise that share of the walls between corridors is opened.
+
+    >>> maze = generate(5, 8, loops=0.2, seed=1)
+    >>> maze.shape, maze.start, maze.end
+    ((5, 8), (0, 0), (4, 7))
+    >>> maze == generate(5, 8, loops=0.2, seed=1)
+    True
     """
     if not (is_whole(rows) and is_whole(cols) and rows > 0 and cols > 0):
         raise MazeError(f"rows and cols must be whole numbers from 1 up, not {rows!r} and {cols!r}.")

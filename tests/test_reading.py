@@ -237,3 +237,14 @@ def test_a_file_is_told_by_its_content_and_not_by_its_name(tmp_path):
     (tmp_path / "迷路 1.png").write_text(CSV)
     (tmp_path / "maze.csv").write_bytes(png(Image.fromarray(~WALLS)))
     assert load(tmp_path / "迷路 1.png") == load(str(tmp_path / "maze.csv")) == MAZE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("text", ["S█O\nO█O\nOOO\nO██\nO█E", "█S█\n█E█", "Лабиринт\nS..\n@@E", "S\xa0\xa0E"])
+def test_a_maze_too_small_to_look_like_prose_is_decoded(text, encoding):
+    assert parse(text.encode(encoding)) == parse(text)
+
+
+@pytest.mark.parametrize(("title", "encoding"), [("迷宫地图", "gbk"), ("Лабиринт", "cp1251")])
+def test_a_title_in_another_code_page_is_dropped(title, encoding):
+    assert parse(f"{title}\n{PLAIN}".encode(encoding)) == MAZE

@@ -9,6 +9,7 @@ from PIL import Image
 from test_reading import MAZE, WALLS, png
 
 from mazelib import MazeError, load, parse, save
+from mazelib.reading.ends import EndsError
 
 PICTURE = png(Image.fromarray(~WALLS))
 
@@ -159,3 +160,11 @@ def test_a_refused_save_writes_nothing(tmp_path):
         with pytest.raises(MazeError):
             save(maze, path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("text", ["#.\n.#", "#S\n.#", "#S\nS#", "#S\nB#"])
+def test_a_refusal_for_want_of_ends_still_has_the_walls(text, tmp_path):
+    (tmp_path / "maze").write_text(text + "\n..")
+    with pytest.raises(EndsError) as refusal:
+        load(tmp_path / "maze")
+    assert refusal.value.walls.tolist() == [[True, False], [False, True], [False, False]]

@@ -4,11 +4,12 @@ import re
 
 from mazelib.maze import MazeError, check_size
 from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
-from mazelib.reading.rows import SAMPLE, SEPARATORS, TOKEN, fewest_cells, read_rows
-from mazelib.reading.symbols import KNOWN, OPEN, WALLS
+from mazelib.reading.rows import SAMPLE, SEPARATORS, TOKEN, read_rows
+from mazelib.reading.symbols import KNOWN, OPEN, WALLS, WORDS
 
 BLANK = SEPARATORS + ' \n\f"'
 MAX_HEADER_LINES = 20
+MAX_TITLE = 500
 SETTING = re.compile(r"\s*(directions|start|end) *:(.*)", re.IGNORECASE)
 SIZE = re.compile(r"([1-9][0-9]{0,11})(?:(?: *[x\xd7,;\t] *| +)([1-9][0-9]{0,11}))?")
 MOVING_AI = re.compile(r"(?:type \w+\s++)?(?:(?:height|width)\s++[0-9]{1,12}\s++){2}map[ \t]*+(?:\n|\Z)")
@@ -42,35 +43,42 @@ def read_lines(text: str, reading: Reading) -> Grid:
         if header := MOVING_AI.match(text.lstrip()):
             return _moving_ai(header[0], text.lstrip()[header.end() :], reading)
         line, _, below = text.partition("\n")
-        if not below or len(line) > 500:
+        if not below or len(line) > MAX_TITLE:
             break
-        if numbers := _size(line, below) if len(sizes) < 2 else []:
-            sizes += numbers
+        if len(sizes) < 2 and _is_size(line, below):
+            sizes += _numbers(line)
         elif not _take_setting(line, reading):
             if not _is_title(line, below, reading):
                 break
             reading.notes.append(f"The line {line.strip(BLANK)[:40]!r} was dropped as a title.")
-            rule, _, rest = below.partition("\n")
-            if re.fullmatch(r"\s*([-=_])\1\1+\s*", rule) and rest and rule.strip()[0] not in rest:
-                below = rest
+            below = _without_underline(below)
         text = _trimmed(below, margins)
-    if len(sizes) == 2:
-        check_size(*sizes)
+    grid = _unindented(text, margins, reading)
+    if sizes:
+        _check_size_line(sizes, grid, reading)
+    return grid
 
-    check_size(text.count("\n") + 1, fewest_cells(text[:100].partition("\n")[0]))
+
+def _unindented(text: str, margins: list[str], reading: Reading) -> Grid:
+    """The grid, with a note on any blanks around it that could have been open cells."""
     rows = text.split("\n")
     indents = (len(row) - len(row.lstrip(" \t")) for row in rows if row.strip())
     indent = min(indents, default=0) if text[0] in " \t" else 0
     grid = read_rows([row[indent:] for row in rows] if indent else rows, reading)
 
-    blanks_count = reading.spaces_count or " " in grid.cells
-    if indent and (blanks_count or "\t" in rows[0].strip()):
+    blanks_are_cells = reading.spaces_count or " " in grid.cells
+    if indent and (blanks_are_cells or "\t" in rows[0].strip()):
         reading.notes.append("An indent common to all rows was dropped, not read as open cells.")
-    if any(re.search(f"[,;]|.{{{indent + 1}}}" if blanks_count else "[,;]|\t", lines) for lines in margins):
+    blank_row = f"[,;]|.{{{indent + 1}}}" if blanks_are_cells else "[,;]|\t"
+    if any(re.search(blank_row, lines) for lines in margins):
         reading.notes.append("Blank lines around the grid were dropped, not read as open cells.")
-    if sizes:
-        _check_size_line(sizes, grid, reading)
     return grid
+
+
+def _without_underline(text: str) -> str:
+    rule, _, rest = text.partition("\n")
+    is_underline = re.fullmatch(r"\s*([-=_])\1\1+\s*", rule) and rest and rule.strip()[0] not in rest
+    return rest if is_underline else text
 
 
 def _trimmed(text: str, margins: list[str]) -> str:
@@ -101,20 +109,27 @@ def _take_setting(line: str, reading: Reading) -> bool:
     return True
 
 
-def _size(line: str, below: str) -> list[int]:
-    """The numbers of a line that gives a size. A row of digits has the layout of the rows below."""
-    size = SIZE.fullmatch(line.strip(BLANK))
+def _numbers(line: str) -> list[int]:
+    return [int(number) for number in re.findall("[0-9]+", line)]
+
+
+def _is_size(line: str, below: str) -> bool:
+    """Does the line give the grid's size, or is it a row of digits?"""
     last = _last_line(below)[:SAMPLE]
-    alike = list(map(len, TOKEN.findall(line))) == list(map(len, TOKEN.findall(last)))
-    if not size or (alike and ("0" in below or "1" in below or not re.search("[2-9]", line))):
-        return []
-    numbers = [int(number) for number in size.groups() if number]
-    if re.search("[4-9x]", line) or (re.search(r"[^\w\s,;\"']", last) and not re.search("[01]", last)):
-        return numbers
-    # Among digits this may be a short row, so it has to fit. The width may follow on a line of its own.
-    rows = below.strip().count("\n") + 1
-    fitting = {rows, rows - 1, len(last.strip()), len(TOKEN.findall(last))}
-    return numbers if max(numbers) > 1 and set(numbers) <= fitting else []
+    if not SIZE.fullmatch(line.strip(BLANK)):
+        return False
+    has_a_rows_layout = list(map(len, TOKEN.findall(line))) == list(map(len, TOKEN.findall(last)))
+    digits_below = "0" in below or "1" in below
+    if has_a_rows_layout and (digits_below or not re.search("[2-9]", line)):
+        return False
+    has_what_no_row_has = re.search("[4-9x]", line)
+    rows_are_drawn = re.search(r"[^\w\s,;\"']", last) and not re.search("[01]", last)
+    return bool(has_what_no_row_has or rows_are_drawn) or _fits_the_grid(_numbers(line), below, last)
+
+
+def _fits_the_grid(numbers: list[int], below: str, last: str) -> bool:
+    rows = below.strip().count("\n") + 1  # one too many, if the width follows on a line of its own
+    return max(numbers) > 1 and set(numbers) <= {rows, rows - 1, len(last.strip()), len(TOKEN.findall(last))}
 
 
 def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
@@ -122,7 +137,9 @@ def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
     written = " by ".join(map(str, sizes))
     # Some files count rooms and leave out the walls between them.
     shapes = [(rows, cols), ((rows - 1) / 2, (cols - 1) / 2)]
-    if not any(set(sizes) == set(shape) or (len(sizes) == 1 and sizes[0] in shape) for shape in shapes):
+    is_right = any(sizes[0] in shape if len(sizes) == 1 else set(sizes) == set(shape) for shape in shapes)
+    if not is_right:
+        check_size(sizes[0], sizes[-1] if len(sizes) > 1 else 1)
         raise MazeError(
             f"The top line gives the size as {written}, but the grid has {rows} rows and {cols} columns. "
             "If the grid is cut off, complete it. Otherwise correct or delete that line, or mend it as row 0."
@@ -132,28 +149,39 @@ def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
 
 def _is_title(line: str, below: str, reading: Reading) -> bool:
     """A title has a word in it, and doesn't resemble the rows: if it does, it is a damaged row."""
+    return _has_a_word(line, below, reading) and not _looks_like_a_row(line, below, reading)
+
+
+def _has_a_word(line: str, below: str, reading: Reading) -> bool:
+    cell_symbols = set(KNOWN + reading.wall + _last_line(below)[:SAMPLE].upper())
+    for word in re.findall(r"[^\W\d_]+", line):
+        foreign = set(word.upper()) - cell_symbols
+        is_spelled_as_prose = len(word) > 2 and word[1:].islower()
+        if word.lower() not in WORDS and (len(foreign) > 1 or (foreign and is_spelled_as_prose)):
+            return True
+    return False
+
+
+def _looks_like_a_row(line: str, below: str, reading: Reading) -> bool:
     last = _last_line(below)[:SAMPLE]
-    foreign = set(line.upper()) - set(KNOWN + reading.wall + last.upper())
-    words = [word for word in re.findall(r"[^\W\d_]+", line) if foreign & set(word.upper())]
-    if not any(
-        len(foreign & set(word.upper())) > 1 or (len(word) > 2 and word[1:].islower()) for word in words
-    ):
-        return False
     tokens, model = TOKEN.findall(line), TOKEN.findall(last)
-    separated = len(model) > 1 and max(map(len, model)) == 1
-    cells = tokens if separated else list("".join(tokens))
+    is_separated = len(model) > 1 and max(map(len, model)) == 1
+    cells = tokens if is_separated else list("".join(tokens))
     symbols = {symbol for symbol in WALLS + OPEN + reading.wall if symbol in below and not symbol.isalpha()}
-    symbols |= {"0", "1"} if symbols & {"0", "1"} else set()
-    hits = sum(cell in symbols or (cell in last and cell.isupper()) for cell in cells)
-    fits = len(tokens) == len(model) and len(cells) == len("".join(model)) > 2
-    return 2 * hits <= len(cells) and not (fits and hits)
+    if symbols & {"0", "1"}:
+        symbols |= {"0", "1"}
+    familiar = sum(cell in symbols or (cell in last and cell.isupper()) for cell in cells)
+    is_mostly_cells = 2 * familiar > len(cells)
+    has_a_rows_width = len(tokens) == len(model) and len(cells) == len("".join(model)) > 2
+    return is_mostly_cells or (has_a_rows_width and familiar > 0)
 
 
 def _moving_ai(header: str, text: str, reading: Reading) -> Grid:
     size = {name: int(number) for name, number in re.findall(r"(height|width)\s+([0-9]+)", header)}
     height, width = size.get("height", 0), size.get("width", 0)
     check_size(height, width)
-    grid = rectangle(text.split(None, height + 1)[: height + 1])
+    rows = text.split(None, height + 1)[: height + 1]
+    grid = rectangle(rows, len(rows))
     if grid.shape != (height, width):
         raise MazeError(
             f"The header promises {height} rows and {width} columns, but the map ends at row "
@@ -161,5 +189,5 @@ def _moving_ai(header: str, text: str, reading: Reading) -> Grid:
         )
     if unknown := re.search(r"[^.GS@OTW]", grid.cells):
         raise MazeError(f"Unknown symbol {grid.first(unknown[0])}. A Moving AI map has only . G S @ O T W.")
-    blocking, reading.wall = reading.wall or "@OTW", ""
+    blocking, reading.wall, reading.takes_marks = reading.wall or "@OTW", "", False
     return Grid(grid.cells.translate({ord(old): "#" if old in blocking else "." for old in ".GS@OTW"}), width)

@@ -1,10 +1,12 @@
 """What the stages hand to each other."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mazelib.maze import Cell, MazeError, check_size
+from mazelib.words import count
 
 EMPTY = "The maze is empty. Give at least one row of cells, such as S.E"
 TOO_DEEP = "is nested deeper than the limit of two. Give a list of rows, each a flat list of cells."
@@ -16,6 +18,8 @@ class Reading:
 
     wall: str = ""  # the symbols that block, if the caller named any
     spaces_count: bool = False  # if so, blanks dropped around the grid could have been cells
+    takes_marks: bool = True  # can S and E be written in this source?
+    other_wall: str = "0"  # what wall= would swap walls and open cells, in a grid of 1 and 0
     settings: dict[str, Any] = field(default_factory=dict)  # from lines such as "end: 0,0"
     notes: list[str] = field(default_factory=list)
 
@@ -36,8 +40,16 @@ class Grid(NamedTuple):
         return f"{symbol!r} at row {row}, column {col}"
 
 
-def rectangle(rows: list[str]) -> Grid:
-    """The grid of rows that are all equally long."""
+def rectangle(source: Iterable[str], height: int) -> Grid:
+    """The grid of `height` rows that are all equally long.
+
+    The size of every grid of rows is checked here. Pass rows that are made on demand, and a grid past the
+    limit is refused at its first row.
+    """
+    rows = []
+    for cells in source:
+        check_size(height, len(cells))
+        rows.append(cells)
     if not any(rows):
         raise MazeError(EMPTY)
     # The commonest length is the right one, so that a damaged first row gets the blame.
@@ -46,8 +58,7 @@ def rectangle(rows: list[str]) -> Grid:
     if len(lengths) > 1:
         row, length = next((row, len(cells)) for row, cells in enumerate(rows) if len(cells) != cols)
         raise MazeError(
-            f"Row {row} has {length} cell{'s' * (length != 1)}, but other rows have {cols}. "
+            f"Row {row} has {count(length, 'cell')}, but other rows have {cols}. "
             f"Add or remove cells so that row {row} ends at column {cols - 1}, or delete the row."
         )
-    check_size(len(rows), cols)
     return Grid("".join(rows), cols)

@@ -2,7 +2,7 @@
 
 import re
 
-from mazelib.maze import MazeError, check_size
+from mazelib.maze import MazeError
 from mazelib.reading.grid import TOO_DEEP, Reading
 from mazelib.reading.rows import WORD
 
@@ -31,9 +31,6 @@ def read_literal(text: str, reading: Reading) -> list[str] | list[list[str]] | N
         )
     if "\n" in before.strip():
         reading.notes.append("The text above the list was dropped.")
-    # Cells are counted by their commas, less those that only trail.
-    lists = max(1, sum(map(text.count, "]})")) - 1)
-    check_size(lists, (text.count(",") + 1 - text.count(",]") - text.count(",}")) // lists)
     if "#" in text or "/" in text:
         text = COMMENT.sub("", text)
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)

@@ -2,9 +2,9 @@
 
 import re
 
-from mazelib.maze import check_size
 from mazelib.reading.grid import Grid, Reading, rectangle
-from mazelib.reading.symbols import ENDS, KNOWN, OPEN, STARTS, WALLS, is_pacman, symbol_of, unquoted
+from mazelib.reading.labels import without_labels
+from mazelib.reading.symbols import ENDS, OPEN, STARTS, WALLS, is_pacman, symbol_of, unquoted
 from mazelib.reading.tables import pack
 from mazelib.reading.thin_walls import is_thin, read_thin
 
@@ -12,12 +12,6 @@ SEPARATORS = ",;\t"
 SAMPLE = 10_000
 TOKEN = re.compile(r"""[^\s,;"']+""")
 WORD = re.compile(r""""[^"]*"|'[^']*'|\S+""")
-
-
-def fewest_cells(line: str) -> int:
-    """A cheap lower bound on a row's width, so that a very tall grid is refused before it is split."""
-    is_packed = set(line.upper()) <= set(KNOWN) and line[:2] not in ("+-", "o-", "O-", ".-")
-    return max(1, len(line) if is_packed else len(TOKEN.findall(line)))
 
 
 def read_rows(rows: list[str], reading: Reading) -> Grid:
@@ -38,18 +32,19 @@ def read_rows(rows: list[str], reading: Reading) -> Grid:
 
 
 def _separated(rows: list[str], separator: str, reading: Reading) -> Grid:
-    check_size(
-        len(rows), max(row.count(separator) + (not row.rstrip(" ").endswith(separator)) for row in rows)
-    )
     others = SEPARATORS.replace(separator, "") + " "
-    cells = pack(row.rstrip(others).split(separator) if row else [] for row in rows)
+
+    def split(row: str) -> list[str]:
+        return row.rstrip(others).split(separator) if row else []
+
+    cells = list(pack(without_labels(rows, split, reading)))
     # Where open cells have a symbol of their own, any number of empty last columns is a spreadsheet's margin.
     trim = str.rstrip if _open_symbols("".join(cells), reading) else lambda row: row.removesuffix(" ")
     trimmed = list(map(trim, cells))
     if trimmed != cells and len(set(map(len, trimmed))) == 1 and " " not in "".join(trimmed):
         reading.notes.append("Trailing separators were dropped, not read as open cells.")
-        return rectangle(trimmed)
-    return rectangle(cells)
+        cells = trimmed
+    return rectangle(cells, len(cells))
 
 
 def _unseparated(rows: list[str], reading: Reading) -> Grid:
@@ -59,16 +54,15 @@ def _unseparated(rows: list[str], reading: Reading) -> Grid:
     opens = _open_symbols(text, reading)
     if _is_spaced(text[:SAMPLE], opens, reading):
         split = WORD.findall if '"' in text or "'" in text else str.split
-        check_size(len(rows), len(max(rows, key=len).replace(" ", "")) // max(map(len, split(text[:SAMPLE]))))
-        return rectangle(pack(map(split, rows)))
+        cells = list(pack(without_labels(rows, split, reading)))
+        return rectangle(cells, len(cells))
     stripped = list(map(str.strip, rows))
-    check_size(len(rows), max(map(len, stripped)))
     inside = "".join(stripped)
     if is_pacman(inside):
-        return _padded(list(map(str.rstrip, rows)), reading)
+        return _padded(_cut_to_first_row(list(map(str.rstrip, rows)), reading), reading)
     digits = "1" in text and " " not in inside
     if " " not in reading.wall and (digits or sum(map(text.count, opens)) > inside.count(" ")):
-        return rectangle(stripped)
+        return rectangle(stripped, len(rows))
     dotted = len(rows) > 1 and not any(row[1::2].strip() for row in rows)
     if dotted and any(f"{wall} {wall} {wall}" in text for wall in (reading.wall or WALLS).strip()):
         reading.notes.append("Every second column is blank, and was read as a separator.")
@@ -100,13 +94,22 @@ def _is_spaced(sample: str, opens: str, reading: Reading) -> bool:
     return (bool(opens) or is_digits or is_wordy) and 2 * stray < len(words)
 
 
+def _cut_to_first_row(rows: list[str], reading: Reading) -> list[str]:
+    """A Pacman layout is as wide as its first row, if that is its top wall."""
+    width = len(rows[0])
+    long = next((row for row, cells in enumerate(rows) if len(cells) > width), None)
+    if long is None or set(rows[0]) != {"%"}:
+        return rows
+    reading.notes.append(f"Long rows, row {long} first, were cut to the {width} cells of the first row.")
+    return [row[:width] for row in rows]
+
+
 def _padded(rows: list[str], reading: Reading) -> Grid:
     cols = max(map(len, rows))
-    check_size(len(rows), cols)
     if min(map(len, rows)) < cols:
         short = next(row for row, cells in enumerate(rows) if len(cells) < cols)
         reading.notes.append(f"Short rows, row {short} first, were filled with spaces to {cols} cells.")
     if all(not row[cols - 1 :].strip() for row in rows):
         reading.notes.append("Spaces at the ends of the rows were read as cells.")
     reading.spaces_count = True
-    return rectangle([row.ljust(cols) for row in rows])
+    return rectangle((row.ljust(cols) for row in rows), len(rows))

@@ -3,25 +3,28 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mazelib.files import FilePath, as_path, staged
-from mazelib.maze import Cell, Maze, MazeError, check_size, require_maze
+from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.reading.decoding import decode, plain
 from mazelib.reading.ends import choose_ends
 from mazelib.reading.framing import read_lines, unfence
 from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
 from mazelib.reading.images import PNG, read_png
 from mazelib.reading.literals import read_literal
-from mazelib.reading.rows import fewest_cells, read_rows
+from mazelib.reading.rows import read_rows
 from mazelib.reading.symbols import interpret, symbol_of, unquoted
 from mazelib.reading.tables import pack, read_array
+from mazelib.tuned import shortest_path
 
 Source = str | bytes | bytearray | memoryview | Sequence[Any] | NDArray[Any]
 MAX_BYTES = 100_000_000
+MAX_SEARCHED = 1_000_000  # cells; a larger maze is not searched just for a note
 FILE_NAME = re.compile(r".{0,250}\w\.[A-Za-z]{3,4}")
 
 
@@ -31,6 +34,10 @@ def parse(
     """Read a maze from text, a list of strings, nested lists, an array, or the bytes of a file.
 
     `start` and `end` override the marks in the source. `wall` is the symbol that blocks, such as "0".
+
+    >>> print(parse([[1, 1, 0], [0, 1, 1]], wall=0))
+    S.#
+    #.E
     """
     reading = Reading(_wall_symbols(wall))
     try:
@@ -43,14 +50,30 @@ def parse(
         raise
     start = reading.settings.get("start") if start is None else start
     end = reading.settings.get("end") if end is None else end
-    start, end = choose_ends(walls, grid, marks, start, end, reading)
-    return Maze(walls, start, end, reading.settings.get("directions", "RLUD"), tuple(reading.notes))
+    try:
+        maze = _maze(walls, grid, marks, start, end, reading)
+    except MazeError as error:
+        if _swapped(grid, start, end, reading):
+            error.args = (f"{error} {_advice_to_swap(reading)}",)
+        raise
+    swapped = _swapped(grid, start, end, reading) if walls.size <= MAX_SEARCHED else None
+    if swapped and not shortest_path(maze) and shortest_path(swapped):
+        return replace(maze, notes=(*maze.notes, f"There is no path. {_advice_to_swap(reading)}"))
+    return maze
 
 
 def load(
     path: FilePath, *, start: Cell | None = None, end: Cell | None = None, wall: str | int | None = None
 ) -> Maze:
-    """Read a maze from a file, whose format is told by its content. The keywords are those of `parse`."""
+    """Read a maze from a file, whose format is told by its content. The keywords are those of `parse`.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "maze.csv")
+    ...     _ = file.write_text("0,0,1\\n0,0,0")
+    ...     load(file, end=(1, 1)).shape
+    (2, 3)
+    """
     file = as_path(path)
     try:
         if file.is_dir():
@@ -60,7 +83,8 @@ def load(
             data = stream.read(file.stat().st_size or MAX_BYTES + 1)  # a pipe has no size
         return parse(data, start=start, end=end, wall=wall)
     except MazeError as error:
-        raise MazeError(f"{file}: {error}") from None
+        error.args = (f"{file}: {error}",)
+        raise
     except (OSError, UnicodeError) as error:
         if "\n" in str(file):
             raise MazeError(
@@ -73,10 +97,45 @@ def load(
 
 
 def save(maze: Maze, path: FilePath) -> None:
-    """Write `str(maze)` to a file, whole or not at all."""
+    """Write `str(maze)` to a file, whole or not at all.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "maze.txt")
+    ...     save(parse([[0, 1], [0, 0]]), file)
+    ...     print(file.read_text(), end="")
+    S#
+    .E
+    """
     require_maze(maze)
     with staged(path) as file:
         file.write_bytes(f"{maze}\n".encode())
+
+
+def _maze(walls: NDArray[np.bool_], grid: Grid, marks: str, start: Any, end: Any, reading: Reading) -> Maze:
+    start, end = choose_ends(walls, grid, marks, start, end, reading)
+    return Maze(walls, start, end, reading.settings.get("directions", "RLUD"), tuple(reading.notes))
+
+
+def _swapped(grid: Grid, start: Any, end: Any, reading: Reading) -> Maze | None:
+    """The maze with 0 as its wall, if neither corner is 0 and it can be read that way."""
+    corners = grid.cells[0] + grid.cells[-1]
+    if (
+        reading.wall
+        or not reading.other_wall
+        or "0" in corners
+        or not ("0" in grid.cells and "1" in grid.cells)
+    ):
+        return None
+    other = Reading("0", settings=reading.settings)
+    try:
+        return _maze(*interpret(grid, other), start, end, other)
+    except MazeError:
+        return None
+
+
+def _advice_to_swap(reading: Reading) -> str:
+    return f"If walls and open cells are the other way round, give wall={reading.other_wall}."
 
 
 def _grid(source: object, reading: Reading) -> Grid:
@@ -91,8 +150,9 @@ def _grid(source: object, reading: Reading) -> Grid:
     if hasattr(source, "__array__"):
         array = np.asarray(source)
         if array.ndim == 1 and array.dtype.kind in "UOT":
-            check_size(len(array), 1)
+            _check_length(len(array))
             return _from_list(array.tolist(), reading)
+        reading.takes_marks = array.dtype.kind not in "biuf"
         return read_array(array)
     raise MazeError(
         f"Can't read a maze from {type(source).__name__}. Give text, a list of rows or a 2D array."
@@ -109,9 +169,6 @@ def _from_text(text: str, reading: Reading) -> Grid:
 def _from_list(rows: Sequence[Any], reading: Reading) -> Grid:
     if not rows:
         raise MazeError(EMPTY)
-    first = rows[0]
-    check_size(len(rows), len(first) if isinstance(first, list | tuple) else 1)
-    check_size(len(rows), fewest_cells(first[:100]) if isinstance(first, str) else 1)
     for number, row in enumerate(rows):
         if not (isinstance(row, str | list | tuple) or (isinstance(row, np.ndarray) and row.ndim)):
             raise MazeError(
@@ -122,8 +179,7 @@ def _from_list(rows: Sequence[Any], reading: Reading) -> Grid:
     if wrapped and not all(symbol_of(row[0]) for row in rows):
         rows = [unquoted(row[0]) for row in rows]  # each row is one string, in a list of its own
     if not all(isinstance(row, str) for row in rows):
-        check_size(len(rows), max(map(len, rows)))
-        return rectangle(pack(rows))
+        return rectangle(pack(rows), len(rows))
     _check_length(sum(map(len, rows)))
     text = plain("\n".join(row.rstrip("\r\n") for row in rows))
     # Rows of one length are meant as they stand. Others may be the lines of a file, title and all.

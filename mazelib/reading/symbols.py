@@ -48,7 +48,7 @@ def interpret(grid: Grid, reading: Reading) -> tuple[NDArray[np.bool_], Grid, st
     if reading.wall in ("", "%") and is_pacman(grid.cells):
         reading.notes.append("Read as a Pacman layout: the end is a dot, and ghosts don't block.")
         grid = Grid(grid.cells.translate(PACMAN), grid.cols)
-    present = "".join(dict.fromkeys(grid.cells))
+    present = _present(grid.cells)
     walls = _among(present, reading.wall or WALLS)
     marks = _among(_without(present, walls), STARTS + ENDS)
     rest = _without(present, walls + marks)
@@ -57,9 +57,12 @@ def interpret(grid: Grid, reading: Reading) -> tuple[NDArray[np.bool_], Grid, st
     unknown = _without(rest, WALLS + OPEN + " ")
     # Once the wall is named, a single other symbol can only be the open cell.
     if unknown and not (reading.wall and len(rest) == 1):
+        others = _without(rest, unknown[0])
+        could_be_the_wall = not walls and (len(others) == 1 or not _without(others, OPEN + " "))
+        advice = f" If it is the wall, give wall={unknown[0]!r}." if could_be_the_wall else ""
         raise MazeError(
             f"Unknown symbol {grid.first(unknown[0])}. Use # or 1 for a wall, . or 0 for an open cell, "
-            f"and S and E for the ends. If it is the wall, give wall={unknown[0]!r}."
+            f"and S and E for the ends.{advice}"
         )
     _check_walls(grid, walls, rest, reading)
     if len(rest) > 1 or unknown:
@@ -71,6 +74,13 @@ def interpret(grid: Grid, reading: Reading) -> tuple[NDArray[np.bool_], Grid, st
         reading.notes.append("G was read as the end, not as a Pacman ghost.")
     flags = grid.cells.translate({ord(symbol): int(symbol in walls) for symbol in present})
     return np.frombuffer(flags.encode(), dtype=bool).reshape(grid.shape), grid, marks
+
+
+def _present(cells: str) -> str:
+    """Each symbol once, in the order of first use."""
+    early = "".join(dict.fromkeys(cells[:1000]))
+    late = cells.translate(dict.fromkeys(map(ord, early)))  # far quicker than looking at each cell
+    return early + "".join(dict.fromkeys(late))
 
 
 def _check_walls(grid: Grid, walls: str, rest: str, reading: Reading) -> None:

@@ -1,6 +1,6 @@
 """Rows whose cells stand apart, as in lists, arrays and spreadsheets, to one character a cell."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,17 +13,15 @@ from mazelib.reading.grid import EMPTY, TOO_DEEP, Grid, rectangle
 from mazelib.reading.symbols import symbol_of
 
 
-def pack(table: Iterable[Sequence[Any]]) -> list[str]:
+def pack(table: Iterable[Sequence[Any]]) -> Iterator[str]:
     """Each row as a string. An empty cell becomes a space."""
     symbol = cache(lambda value: symbol_of(plain(value) if isinstance(value, str) else value))
-    rows = []
     for row, values in enumerate(table):
         try:
-            rows.append("".join(map(symbol, values)))  # type: ignore[arg-type]
+            yield "".join(map(symbol, values))  # type: ignore[arg-type]
         except TypeError:  # a cell that has no symbol, or can't be hashed
             col = next(col for col, value in enumerate(values) if not np.isscalar(value) or not symbol(value))
             raise _bad_cell(values[col], row, col) from None
-    return rows
 
 
 def read_array(array: NDArray[Any]) -> Grid:
@@ -37,12 +35,18 @@ def read_array(array: NDArray[Any]) -> Grid:
     check_size(*array.shape)
     if array.dtype.kind not in "biuf":
         cells = np.strings.decode(array, errors="replace") if array.dtype.kind == "S" else array
-        return rectangle(pack(row.tolist() for row in cells))
+        return rectangle(pack(row.tolist() for row in cells), len(cells))
+    if array.dtype.kind == "b":
+        return _digits(array.astype(np.uint8))
     digits = np.where((array >= 0) & (array <= 9), array, 0).astype(np.uint8)
     if (wrong := digits != array).any():
         row, col = divmod(int(wrong.argmax()), array.shape[1])
         raise _bad_cell(array[row, col].item(), row, col)
-    return Grid((digits + ord("0")).tobytes().decode(), array.shape[1])
+    return _digits(digits)
+
+
+def _digits(digits: NDArray[np.uint8]) -> Grid:
+    return Grid((digits + ord("0")).tobytes().decode(), digits.shape[1])
 
 
 def _bad_cell(value: object, row: int, col: int) -> MazeError:

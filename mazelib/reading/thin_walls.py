@@ -1,9 +1,10 @@
 """Art whose walls are lines between rooms, onto a grid where each post, line and room is a cell."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
-from mazelib.maze import MazeError, check_size
+from mazelib.maze import MazeError
 from mazelib.reading.grid import Grid, Reading, rectangle
 
 POSTS = "+oO."
@@ -22,12 +23,21 @@ def is_thin(rows: list[str], text: str) -> bool:
 
 def read_thin(rows: list[str], reading: Reading) -> Grid:
     """Rooms in r rows and c columns give 2r+1 by 2c+1 cells."""
+    grid = rectangle(_blocks(rows), len(rows))
+    if len(rows) % 2 == 0:
+        raise MazeError(f"The thin-wall drawing is cut off after row {len(rows) - 1}. Add its bottom wall.")
+    reading.wall = ""
+    reading.notes.append("Thin walls were read as blocks: a move from room to room counts as two.")
+    return grid
+
+
+def _blocks(rows: list[str]) -> Iterator[str]:
+    """Each line of the art as a row of cells."""
     top = rows[0].rstrip()
     post = top[0]
     pitch = max(2, min(len(gap) for gap in top.split(post)[1:-1]) + 1)
     rooms = (len(top) - 1) // pitch
     width = rooms * pitch + 1
-    check_size(len(rows), 2 * rooms + 1)
 
     @cache
     def cell(piece: str, on_line: bool, upright: bool) -> str | None:
@@ -41,7 +51,6 @@ def read_thin(rows: list[str], reading: Reading) -> Grid:
     pieces = [
         slice(left, right) for x in range(0, width, pitch) for left, right in ((x, x + 1), (x + 1, x + pitch))
     ]
-    cells = []
     for row, line in enumerate(map(str.rstrip, rows)):
         on_line, padded = row % 2 == 0, line.ljust(width)
         found = [cell(padded[piece], on_line, col % 2 == 0) for col, piece in enumerate(pieces[:-1])]
@@ -51,9 +60,4 @@ def read_thin(rows: list[str], reading: Reading) -> Grid:
                 f"The thin-wall drawing is out of line or cut off at row {row}, column {col} of its text. "
                 f"Give it a post every {pitch} characters up to column {width - 1}, with - and | between."
             )
-        cells.append("".join(filter(None, found)))
-    if len(rows) % 2 == 0:
-        raise MazeError(f"The thin-wall drawing is cut off after row {len(rows) - 1}. Add its bottom wall.")
-    reading.wall = ""
-    reading.notes.append("Thin walls were read as blocks: a move from room to room counts as two.")
-    return rectangle(cells)
+        yield "".join(filter(None, found))

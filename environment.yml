@@ -3,15 +3,16 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13  # Binder understands only this form
   - jupyterlab>=4.2
-  - ipywidgets>=8.1
+  - ipywidgets>=7.7.1
   - matplotlib-base>=3.9
   - numpy>=2.0
   - nbval>=0.11
   - nbconvert>=7.16
   - nbclient>=0.10
   - anywidget>=0.9.13
+  - charset-normalizer>=3.3
   - pillow>=10.1
   - psutil>=5.9
   - pygments>=2.17

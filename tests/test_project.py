@@ -9,36 +9,96 @@ from pathlib import Path
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import mazelib
 from mazelib import cli
 
 ROOT = Path(__file__).parents[1]
+# A part imports only from its own line and those above it.
 LAYERS = [
-    "display words geometry maze files paths solvers tuned generating reading examples",
+    "display words",
+    "maze",
+    "geometry files paths",
+    "solvers tuned generating",
+    "reading",
+    "examples",
     "tracing",
     "checking drawing",
     "widgets exporting",
     "course cli __init__",
 ]
+LEVELS = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
 def test_conda_and_pip_install_the_same_dependencies():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    expected = {*project["dependencies"], "python" + project["requires-python"], "pip"}
+    python, *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    expected = {line.partition(";")[0] for line in PROJECT["dependencies"]} | {"pip"}
     assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected
     assert pip == {"pip": ["-e .[test]"]}
+    # Binder ignores any other form.
+    assert re.fullmatch(r"python=(3\.\d+)", python)[1] in SpecifierSet(PROJECT["requires-python"])
+
+
+def test_a_desktop_gets_every_dependency_and_pyodide_gets_no_server():
+    def needed(platform):
+        every = map(Requirement, PROJECT["dependencies"])
+        return {
+            one.name for one in every if not one.marker or one.marker.evaluate({"sys_platform": platform})
+        }
+
+    assert {len(needed(platform)) for platform in ("linux", "win32", "darwin")} == {
+        len(PROJECT["dependencies"])
+    }
+    assert not needed("emscripten") & {"jupyterlab", "nbval", "nbconvert", "nbclient", "psutil"}
+
+
+def imports_from_above(source, package):
+    """The parts that a module imports against the order of LAYERS. `package` is its folder, or its name."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
+    parts = {f"{name}.".split(".")[1] for name in names if name.split(".")[0] == "mazelib"}
+    # A name that is no part, as in `from mazelib import bfs`, comes from __init__.
+    return {part for part in parts if LEVELS.get(part, LEVELS["__init__"]) > LEVELS[package]}
 
 
 def test_imports_point_one_way():
-    level = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
     for file in (ROOT / "mazelib").rglob("*.py"):
         own = file.relative_to(ROOT / "mazelib").parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("mazelib."):
-                assert level[node.module.split(".")[1]] <= level[own], (file, node.module)
+        assert not imports_from_above(file.read_text("utf-8"), own), file
         assert file.stem not in mazelib.__all__
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["from mazelib import parse", "from mazelib import reading", "import mazelib.reading", "import mazelib"],
+)
+def test_an_import_the_wrong_way_would_be_seen(line):
+    assert imports_from_above(line, "maze")
+
+
+def test_solving_reading_tracing_and_checking_load_only_numpy():
+    script = """
+import sys
+before = set(sys.modules)
+from mazelib import bfs, check, parse, shortest_path, trace
+def mine(maze):
+    return bfs(maze)
+maze = parse("S.#\\n..E")
+shortest_path(maze), trace(bfs, maze), trace(mine, maze)
+str(check(bfs, "bfs")), str(check(lambda m: [], "bfs"))
+print(*{name.split(".")[0] for name, module in sys.modules.items()
+        if name not in before and "-packages" in (getattr(module, "__file__", None) or "")})
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert set(result.stdout.split()) - {"mazelib"} == {"numpy"}
 
 
 def test_the_manual_names_everything_that_is_public():

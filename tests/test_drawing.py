@@ -1,18 +1,15 @@
-import io
-
 import matplotlib
 import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.colors import to_rgb
-from PIL import Image
 from samples import drawn, room
 from wrong_solvers import WRONG, slip
 
 from mazelib import MazeError, bfs, dfs, dfs_backtracking, draw, draw_step, example, generate, parse, trace
 from mazelib.drawing import style
 from mazelib.drawing.board import Board, Painter
-from mazelib.drawing.png import as_image, quick_png
+from mazelib.drawing.png import as_image
 from mazelib.drawing.scene import Scene
 
 matplotlib.use("agg")
@@ -64,10 +61,6 @@ def test_each_cell_has_the_color_of_its_state():
             assert has_color(image[box][row * side + 6, col * side + 6], color)
 
 
-def test_the_palette_holds_every_color_that_it_is_given():
-    assert len(style.palette().getpalette()) <= 3 * 256
-
-
 def test_a_large_maze_drops_its_symbols_and_still_shows_its_path():
     scene = Scene(trace(bfs, generate(451, 451, seed=1))._run)
     painter = Painter(Board(scene.panels()))
@@ -95,14 +88,3 @@ def test_draw_step_gives_three_heatmaps_of_any_shape(maze):
 def test_a_maze_shows_what_was_assumed():
     data, _ = parse("-@\n--")._repr_mimebundle_()
     assert "top-left corner" in data["text/plain"] and data["image/png"]
-
-
-@pytest.mark.parametrize("shape", [(1, 1), (16, 3), (17, 300), (571, 1800)])
-def test_a_quick_png_holds_its_frame_whatever_came_before(shape):
-    random = np.random.default_rng(0)
-    frame = random.integers(0, 200, shape, dtype=np.uint8)
-    for _ in range(8):
-        frame[random.integers(shape[0])] = random.integers(200)
-        png = quick_png(frame)
-        Image.open(io.BytesIO(png)).verify()
-        assert np.array_equal(Image.open(io.BytesIO(png)).convert("RGB"), as_image(frame).convert("RGB"))

@@ -1,11 +1,13 @@
 import asyncio
 import gc
+import io
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
 import pytest
 from matplotlib.figure import Figure
+from PIL import Image
 from samples import drawn, parts, room
 from wrong_solvers import SETS, define, slip
 
@@ -17,11 +19,13 @@ from mazelib import (
     dfs,
     dfs_backtracking,
     dfs_recursive,
+    dfs_stack,
     editor,
     example,
     predict,
     stepper,
 )
+from mazelib.drawing import style
 
 
 def words(widget):
@@ -83,7 +87,7 @@ def test_line_by_line_reaches_the_same_end_on_the_longest_runs_that_offer_it(sol
     widget = stepper(solver, maze)
     result = repr(widget)
     control(widget, "line by line").value = True
-    assert widget._run.lines and repr(widget) == result
+    assert widget._run.ticks and repr(widget) == result
 
 
 def test_the_direction_order_can_be_changed():
@@ -92,15 +96,83 @@ def test_the_direction_order_can_be_changed():
     assert "11 cells taken" in repr(widget)
 
 
+def colors(widget):
+    image = Image.open(io.BytesIO(picture(widget))).convert("RGB")
+    return {"#{:02x}{:02x}{:02x}".format(*color) for _, color in image.getcolors()}
+
+
 def test_a_hidden_part_is_held_back_until_it_is_ticked():
     hidden = stepper(bfs, example(), lecture=True, hide=["previous", "frontier"])
     shown = stepper(bfs, example(), lecture=True)
     hidden.slider.value = shown.slider.value = 4
-    assert picture(hidden) != picture(shown) and "next out" not in words(hidden)
-    control(hidden, "previous").value = True
-    assert picture(hidden) == picture(shown)
+    for part in ("previous", "frontier"):
+        assert picture(hidden) != picture(shown) and f"to show <b>{part}" in words(hidden)
+        control(hidden, part).value = True
+    assert picture(hidden) == picture(shown) and words(hidden) == words(shown)
     with pytest.raises(MazeError, match="The parts are"):
         stepper(bfs, example(), hide="queue")
+
+
+@pytest.mark.parametrize("by_line", [False, True])
+def test_with_the_frontier_hidden_nothing_tells_a_queue_from_a_stack_or_one_order_from_another(by_line):
+    views = []
+    for solver, order in ((bfs, "RLUD"), (bfs, "DULR"), (dfs_stack, "RLUD")):
+        widget = stepper(solver, example("tiny").replace(directions=order), hide=["frontier", "code"])
+        widget.slider.value = 1
+        control(widget, "line by line").value = by_line
+        views.append((picture(widget), words(widget), widget._repr_mimebundle_()[0]["image/png"]))
+        assert style.FRONTIER not in colors(widget) and "moves" not in repr(widget)
+    assert len(set(views)) == 1 and "frontier: hidden" in views[0][1] and "code: hidden" in views[0][1]
+
+
+def test_with_visited_hidden_neither_the_maze_nor_the_words_show_it():
+    widget = stepper(bfs, example("tiny"), hide=["visited", "code"])
+    widget.slider.value = 3
+    assert style.VISITED not in colors(widget) and not re.search("already visited|marked", words(widget))
+    assert [panel.absent for panel in widget._board().panels] == ["", "hidden", ""]
+    control(widget, "visited").value = True
+    assert style.VISITED in colors(widget) and "already visited" in words(widget)
+
+
+@pytest.mark.parametrize("solver", [bfs, dfs, dfs_recursive])
+def test_with_the_sentence_hidden_nothing_says_what_comes_next(solver):
+    widget = stepper(solver, example("tiny"), hide=["sentence", "code"])
+    widget.slider.value = 3
+    assert "sentence is hidden" in words(widget) and not re.search("next|neighbor", words(widget))
+
+
+def test_compare_holds_back_a_hidden_solver_and_hidden_counts():
+    widget = compare([bfs, dfs], example("corridor"), hide=["dfs"])
+    widget.slider.value = widget.slider.max
+    assert words(widget).count("path of") == repr(widget).count("The path has") == 1
+    assert [panel.absent for panel in widget._board().panels] == ["", "hidden"]
+    control(widget, "counts").value = False
+    assert "path" not in words(widget) + repr(widget)
+
+
+def test_what_a_solver_printed_belongs_to_the_run_on_the_slider(capsys):
+    solver = define("def f(maze):\n print('<order>', maze.directions)\n return None\n", "f")
+    widget = stepper(solver, example())
+    widget.slider.value = widget.slider.max
+    assert "&lt;order&gt; RLUD" in words(widget)
+    control(widget, "order").value = "LDRU"
+    assert "&lt;order&gt; LDRU" in words(widget) and "RLUD" not in words(widget)
+    assert capsys.readouterr().out == ""
+
+
+def test_a_run_that_was_cut_off_says_so_from_the_first_step():
+    crashing = slip(SETS, "pop(0)", "pop(0 // (len(seen) < 6))")
+    for widget in (
+        stepper(crashing, example()),
+        compare([bfs, crashing], example()),
+        predict(crashing, example()),
+    ):
+        assert words(widget).count("was cut off") == 1
+    assert "cut off" not in words(compare([bfs, dfs], example()))
+    pad = editor(room(7, 7).replace(end=(0, 0)))
+    control(pad, "solver").value = "dfs_backtracking"
+    pad.maze = drawn("S.....#E/......##" + "/........" * 5)
+    assert "was cut off" in words(pad)
 
 
 def test_a_learners_text_stays_text():
@@ -137,18 +209,21 @@ def test_a_widget_has_a_live_view_a_picture_and_a_result_in_words():
     assert data["text/plain"] == "bfs on the 3x3 maze: 6 cells taken. The path has 4 moves."
 
 
-def test_compare_keeps_running_counts():
+def test_compare_runs_on_cells_taken_and_a_retreat_takes_no_time():
     widget = compare([bfs, dfs], example("corridor"))
-    widget.slider.value = 9
+    assert (widget.slider.description, widget.slider.max) == ("cells taken", 8)
+    widget.slider.value = 7
     rows = words(widget).replace("</td><td>", "|")
-    assert "bfs|3|1|2|4|path of 1 move" in rows and "dfs|7|5|7|7|searching" in rows
+    assert "bfs|3|1|2|4|path of 1 move" in rows and "dfs|7|7|7|7|searching" in rows
+    widget.slider.value = 8
+    assert "searching" not in words(widget) and "retreat takes no time" in words(widget)
     with pytest.raises(MazeError, match="list of solvers"):
         compare(bfs, example())
 
 
 def test_predict_gives_the_reason_and_keeps_the_score():
     quiz = predict(bfs, example("tiny"))
-    assert "next out" not in words(quiz)
+    assert "next out" not in words(quiz) and "Question 1 of 5" in words(quiz)
     control(quiz, "(1, 0)").click()
     assert "It was (0, 1): it had waited longest" in words(quiz)
     control(quiz, "(1, 0)").click()
@@ -173,3 +248,34 @@ def test_the_editor_resizes_undoes_and_changes_solver():
     assert pad.maze == drawn("S#./..E") and control(pad, "cols").value == 3
     with pytest.raises(MazeError, match="201 a side"):
         editor(room(202, 2))
+
+
+def test_shrinking_and_growing_keeps_the_walls_the_ends_and_the_edits_between():
+    pad = editor(example("garden"))
+    for side, size in (
+        ("rows", 2),
+        ("cols", 3),
+        ("rows", example("garden").rows),
+        ("cols", example("garden").cols),
+    ):
+        control(pad, side).value = size
+    assert pad.maze == example("garden")
+    pad.maze = drawn("S..#/.##E")
+    control(pad, "cols").value = 3
+    stroke = pad._pad.drawing | {"walls": ["..#", "..."], "stroke": 1}
+    pad._pad._handle_custom_msg(stroke, [])
+    control(pad, "cols").value = 4
+    assert pad.maze == drawn("S.##/..#E")
+
+
+def upload(pad, content):
+    pad._pad._handle_custom_msg({"file": "mine.txt"}, [memoryview(content)])
+
+
+@pytest.mark.parametrize("tool", ["clear", "random"])
+def test_the_editor_shows_that_moves_are_forbidden_and_a_fresh_maze_allows_all(tool):
+    pad = editor()
+    upload(pad, b"S..\n...\n..E\ndirections: UR")
+    assert "no path" in words(pad) and "only these moves: up, right" in words(pad)
+    control(pad, tool).click()
+    assert pad.maze.directions == "RLUD" and "The path has" in words(pad)

@@ -1,23 +1,20 @@
 """Panels side by side on one figure, and the quick way to get frames from it."""
 
-import threading
 from collections.abc import Sequence
 from math import ceil
 
-import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.text import Text
 from PIL import Image
 
 from mazelib.drawing import style
 from mazelib.drawing.panels import PT, Codes, Panel
-from mazelib.drawing.png import small_png
+from mazelib.drawing.png import as_png
 from mazelib.drawing.scene import State
-
-# Widget callbacks may run on another thread than cells do, and matplotlib is not made for that.
-LOCK = threading.RLock()
+from mazelib.drawing.style import LOCK as LOCK
 
 
 class Board:
@@ -47,11 +44,14 @@ class Board:
         self.pixels = round(slot * across * density), tier * down + round((above + below) * density)
         self.width, self.height = (round(side / density) for side in self.pixels)
 
-        self.figure = figure or Figure(dpi=100 * density)
+        with style.own_settings():
+            self.figure = figure or Figure(dpi=100 * density)
+        # With None for an engine, saving the figure would bring back the user's automatic layout.
+        self.figure.set_layout_engine(PlaceHolderLayoutEngine(adjust_compatible=True, colorbar_gridspec=True))
         self.figure.set_size_inches(tuple((np.array(self.pixels) + 0.01) / (100 * density)))
         self.figure.set_facecolor(style.WHITE)
         self.boxes: list[tuple[slice, slice]] = []
-        with LOCK, matplotlib.style.context("default"):  # whatever style the notebook has chosen
+        with style.own_settings():
             for index, panel in enumerate(panels):
                 x = round(((index % across + 0.5) * slot + (margin - font) / 2) * density - wide / 2)
                 y = round(above * density) + index // across * tier + top
@@ -65,18 +65,22 @@ class Board:
     def write(self, text: str, top: float, font: float) -> Text:
         """Plain text from the left edge, `top` CSS pixels down."""
         x, y = 12 / self.width, 1 - top / self.height
-        return self.figure.text(x, y, text, va="top", fontsize=font * PT, color=style.INK, parse_math=False)
+        with style.own_settings():
+            return self.figure.text(
+                x, y, text, va="top", fontsize=font * PT, color=style.INK, parse_math=False
+            )
 
     def paint(self, states: Sequence[State]) -> None:
-        for panel, (codes, path) in zip(self.panels, states, strict=True):
-            panel.paint(codes, path)
+        with style.own_settings():
+            for panel, (codes, path) in zip(self.panels, states, strict=True):
+                panel.paint(codes, path)
 
     def png(self) -> bytes:
         """The figure as it stands."""
-        with LOCK:
+        with style.own_settings():
             canvas = FigureCanvasAgg(self.figure)
             canvas.draw()
-            return small_png(_reduced(np.asarray(canvas.buffer_rgba())))
+            return as_png(_reduced(np.asarray(canvas.buffer_rgba())))
 
 
 class Painter:
@@ -89,7 +93,7 @@ class Painter:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.canvas = FigureCanvasAgg(board.figure)
-        with LOCK:
+        with style.own_settings():
             self.canvas.draw()
             self.pixels = np.asarray(self.canvas.buffer_rgba())
             self.empty = _reduced(self.pixels)
@@ -105,7 +109,7 @@ class Painter:
     def draw(self, index: int, state: State) -> Codes:
         """One panel, drawn by matplotlib."""
         panel = self.board.panels[index]
-        with LOCK:
+        with style.own_settings():
             panel.paint(*state)
             for artist in panel.artists:
                 panel.ax.draw_artist(artist)
@@ -135,7 +139,7 @@ class Painter:
 
     def footer(self, rows: int, texts: Sequence[Text]) -> Codes:
         """The bottom rows of pixels, with only these texts in them."""
-        with LOCK:
+        with style.own_settings():
             self.pixels[-rows:] = 255
             for text in texts:
                 self.board.figure.draw_artist(text)

@@ -6,18 +6,14 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
-
 from mazelib.drawing import style
 from mazelib.maze import Cell
-from mazelib.tracing.lines import source_of
 from mazelib.tracing.record import Moment, Run
 from mazelib.tracing.sentences import sentence
 from mazelib.words import count
 
 CSS = Template(files(__package__).joinpath("markup.css").read_text("utf-8")).substitute(vars(style))
+LISTING_JS = files(__package__).joinpath("listing.js").read_text("utf-8")
 
 
 def prose(text: str) -> str:
@@ -54,10 +50,25 @@ def waiting(moment: Moment, room: int, mark: bool = True) -> tuple[str, list[tup
     return f"{run.frontier.name}: {count(total, noun)}, {'start' if run.descends else 'oldest'} first", items
 
 
-def sentence_html(moment: Moment) -> str:
+def sentence_html(moment: Moment, text: str = "") -> str:
+    """The moment's sentence, or `text` in its place."""
     outcome = moment.run.outcome
     trouble = moment.final and not outcome.unwritten and (outcome.stopped or moment.run.fault)
-    return f'<div class="mz-sentence{" mz-trouble" * bool(trouble)}">{prose(sentence(moment))}</div>'
+    classes = "mz-sentence mz-trouble" if trouble else "mz-sentence"
+    return f'<div class="{classes}">{prose(text or sentence(moment))}</div>'
+
+
+def cut_off(run: Run, name: str = "") -> str:
+    """A warning, if the run ended before the solver returned."""
+    if not run.outcome.stopped or run.outcome.unwritten:
+        return ""
+    taken = count(run.at(run.last).taken, "cell")
+    return f"{name or run.name} was cut off after taking {taken}, so this is not a whole search."
+
+
+def cut_off_html(run: Run, name: str = "") -> str:
+    warning = cut_off(run, name)
+    return f'<div class="mz-warning">{escape(warning)}</div>' if warning else ""
 
 
 def frontier_html(moment: Moment, room: int = 12, mark: bool = True) -> str:
@@ -99,21 +110,3 @@ def trace_rows(run: Run) -> list[list[str]]:
         frontier, new = moment.cells(run.frontier), moment.joined(run.visited)
         rows.append([str(moment.step), taken, " ".join(map(_cell, frontier)), " ".join(map(_cell, new))])
     return rows
-
-
-class Listing:
-    """A solver's source, colored once, with any one line highlighted."""
-
-    def __init__(self, run: Run) -> None:
-        source = source_of(run.functions)
-        colored = highlight(
-            "\n".join(source.values()), PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
-        )
-        self.lines = dict(zip(source, colored.split("\n"), strict=False))
-
-    def html(self, here: tuple[str, int] | None) -> str:
-        rows = "".join(
-            f'<div data-line="{index}"{" class=mz-here" * (place == here)}><i>{place[1]}</i>{code}</div>'
-            for index, (place, code) in enumerate(self.lines.items())
-        )
-        return f'<div class="mz-source">{rows or "Python has not kept the source of this function."}</div>'

@@ -58,7 +58,9 @@ class Panel:
         self.ax, self.cell, self.font = ax, cell, font
         rows, cols = self.maze.shape
         extent = (-0.5, cols - 0.5, rows - 0.5, -0.5)
-        self.image = ax.imshow(self.colors(self.blank()), extent=extent, interpolation="nearest")
+        self.image = ax.imshow(
+            self.colors(self.blank()), extent=extent, origin="upper", interpolation="nearest"
+        )
         self.artists: list[Artist] = [self.image]
         if cell >= 9:
             lines = [[(x - 0.5, -0.5), (x - 0.5, rows - 0.5)] for x in range(1, cols)]
@@ -167,8 +169,10 @@ class MazePanel(Panel):
     symbols = (None, (style.RING, style.INK), (style.FRAME, style.WHITE), (style.CROSS, style.WHITE))
     ends_in_corner = False
 
-    def __init__(self, maze: Maze, title: str, labels: dict[int, str] | None = None, path: str = "") -> None:
-        super().__init__(maze, title)
+    def __init__(
+        self, maze: Maze, title: str, labels: dict[int, str] | None = None, path: str = "", absent: str = ""
+    ) -> None:
+        super().__init__(maze, title, absent)
         self.labels, self.path_label = labels or {}, path
 
     def symbol(self, code: int, row: int, col: int) -> Symbol | None:
@@ -198,7 +202,8 @@ class VisitedPanel(Panel):
         return np.where(codes[..., None] > 0, self.heat, super().colors(self.blank()))
 
     def symbol(self, code: int, row: int, col: int) -> Symbol | None:
-        height = min(0.46 if self.cell >= 22 else 0.62, 1.3 / len(str(self.most)))
+        # About as large as the labels, and less only where the cells are too small for that.
+        height = min(max(0.46, self.font / self.cell), 0.7, 1.95 / len(str(self.most)))
         if height * self.cell < 7:
             return None
         dark = self.order[row, col] > 1 + 0.78 * max(1, self.most - 1)

@@ -1,5 +1,7 @@
 """Turns a run into panels, and a moment of it into the codes that they paint."""
 
+from collections.abc import Set
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -34,18 +36,12 @@ def _places(cells: Ints, maze: Maze) -> NDArray[np.intp]:
     return np.where((rows >= 0) & (cols >= 0), rows * len(shown_lines(maze.cols)) + cols, -1)
 
 
-def _titled(role: str, timeline: Timeline | None, run: Run) -> tuple[str, str]:
-    """A heatmap's title, and what to write across it if it can't be filled."""
-    if timeline is None:
-        return role, "not attempted yet" if run.outcome.unwritten else "not kept, or\nnot recognized"
-    return role if timeline.name == role else f"{role} (your {timeline.name[:14]})", ""
-
-
 class Scene:
-    """The pictures of one run."""
+    """The pictures of one run. A role in `hidden` is left out of all of them."""
 
     def __init__(self, run: Run) -> None:
         self.run, maze = run, run.maze
+        self.hidden: Set[str] = frozenset()
         self.shape = len(shown_lines(maze.rows)), len(shown_lines(maze.cols))
         self.frontier, self.visited, self.previous = (
             _Placed(timeline, maze) for timeline in (run.frontier, run.visited, run.previous)
@@ -60,8 +56,10 @@ class Scene:
         down = self.run.descends
         labels = {MazePanel.CURRENT: "current"}
         labels |= {MazePanel.LEAVING: "retreat"} if down else {}
-        labels |= {MazePanel.FRONTIER: "frontier"} if self.run.frontier else {}
-        labels |= {MazePanel.VISITED: "visited"} if self.run.visited else {}
+        labels |= (
+            {MazePanel.FRONTIER: "frontier"} if self.run.frontier and "frontier" not in self.hidden else {}
+        )
+        labels |= {MazePanel.VISITED: "visited"} if self.run.visited and "visited" not in self.hidden else {}
         return MazePanel(self.run.maze, title, labels, "path")
 
     def visited_panel(self) -> VisitedPanel:
@@ -77,28 +75,53 @@ class Scene:
             drawn = new[self.visited.kept]
             order.ravel()[self.visited.places[drawn]] = new.cumsum()[self.visited.kept[drawn]]
             most = int(new.sum())
-        title, absent = _titled("visited", timeline, self.run)
+        title, absent = self._titled("visited", timeline)
         return VisitedPanel(maze, title, order, most, absent)
 
     def previous_panel(self) -> PreviousPanel:
-        return PreviousPanel(self.run.maze, *_titled("previous", self.run.previous, self.run))
+        return PreviousPanel(self.run.maze, *self._titled("previous", self.run.previous))
+
+    def _titled(self, role: str, timeline: Timeline | None) -> tuple[str, str]:
+        """A heatmap's title, and what to write across it if it is not filled."""
+        if role in self.hidden:
+            return role, "hidden"
+        if timeline is None:
+            return role, "not attempted yet" if self.run.outcome.unwritten else "not kept, or\nnot recognized"
+        if self._hides_waiting:
+            return f"{role} (frontier hidden)", ""
+        return role if timeline.name == role else f"{role} (your {timeline.name[:14]})", ""
+
+    @property
+    def _hides_waiting(self) -> bool:
+        """Waiting cells have their numbers and arrows already, which would show where the frontier is."""
+        return "frontier" in self.hidden and not self.run.descends
+
+    def _waiting(self, moment: Moment) -> NDArray[np.intp]:
+        return self.frontier.places[self.frontier.at(moment)]
 
     def panels(self) -> list[Panel]:
         return [self.maze_panel(), self.visited_panel(), self.previous_panel()]
 
     def visited_codes(self, moment: Moment) -> Codes:
         codes = np.zeros(self.shape, dtype=np.uint8)
-        codes.ravel()[self.visited.places[self.visited.at(moment)]] = 1
+        if "visited" not in self.hidden:
+            codes.ravel()[self.visited.places[self.visited.at(moment)]] = 1
+        if self._hides_waiting:
+            codes.ravel()[self._waiting(moment)] = 0
         return codes
 
     def previous_codes(self, moment: Moment) -> Codes:
         codes, held = np.zeros(self.shape, dtype=np.uint8), self.previous.at(moment)
-        codes.ravel()[self.previous.places[held]] = self.points[held]
+        if "previous" not in self.hidden:
+            codes.ravel()[self.previous.places[held]] = self.points[held]
+        if self._hides_waiting:
+            codes.ravel()[self._waiting(moment)] = 0
         return codes
 
     def maze_state(self, moment: Moment, visited: Codes | None = None) -> State:
         codes = self.visited_codes(moment) if visited is None else visited.copy()
-        codes.ravel()[self.frontier.places[self.frontier.at(moment)]] = MazePanel.FRONTIER
+        if "frontier" not in self.hidden:
+            codes.ravel()[self._waiting(moment)] = MazePanel.FRONTIER
         maze, cell = self.run.maze, moment.current
         if cell and maze.in_bounds(cell):
             row, col = (cell[axis] * self.shape[axis] // maze.shape[axis] for axis in (0, 1))

@@ -1,8 +1,12 @@
 """One palette and one set of symbols for every picture. Color never carries a meaning alone."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+import matplotlib.style
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import ListedColormap, to_rgb
@@ -16,6 +20,16 @@ WHITE, INK, WALL, GRID = "#ffffff", "#101010", "#3b4048", "#c4c4c4"
 VISITED, FRONTIER, CURRENT, PATH = "#c6def1", "#f5b23c", "#aa3377", "#117733"
 POINTS = {"right": "#77aadd", "left": "#eedd88", "up": "#ffaabb", "down": "#44bb99"}
 ORDER = ListedColormap(colormaps["YlGnBu"](np.linspace(0.1, 0.72, 40)))
+
+# Widget callbacks may run on another thread than cells do, and matplotlib is not made for that.
+LOCK = threading.RLock()
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Matplotlib's defaults in place of the user's settings. It reads them both to make and to draw."""
+    with LOCK, matplotlib.style.context("default"):
+        yield
 
 
 @dataclass(frozen=True)
@@ -71,8 +85,9 @@ ARROWS = [_ARROW.transformed(Affine2D().rotate_deg(turn)) for turn in (0, 180, 2
 
 @lru_cache(maxsize=2048)
 def lettering(text: str, height: float) -> Path:
-    """Text as a symbol. Hundreds of these draw in the time of a few `ax.text` labels."""
+    """Text as a symbol, narrowed to fit a cell. Hundreds draw in the time of a few `ax.text` labels."""
     path = TextPath((0, 0), text, size=1, prop=FontProperties(family="DejaVu Sans"))
     corners = np.asarray(path.vertices)[path.codes != Path.CLOSEPOLY]
     x, y = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    return path.transformed(Affine2D().translate(-x, -y).scale(height, -height))
+    width = min(height, 0.86 / np.ptp(corners[:, 0]))
+    return path.transformed(Affine2D().translate(-x, -y).scale(width, -height))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from mazelib.drawing.board import LOCK
+from mazelib.drawing.style import own_settings
 from mazelib.exporting.page import write_page
 from mazelib.exporting.slides import write_frames, write_gif, write_pdf
 from mazelib.files import FilePath, as_path, staged
@@ -43,7 +43,7 @@ def export(
     if not chosen or not all(is_whole(step) and -len(trace) <= step < len(trace) for step in chosen):
         raise MazeError(f"steps must be a list or range of step numbers, from 0 to {run.last}.")
     heading = f"{run.name} on the {run.maze.rows}x{run.maze.cols} maze" if title is None else str(title)
-    with staged(target) as file, LOCK:
+    with staged(target) as file, own_settings():
         write(run, [every[step] for step in chosen], heading, file)
         names = sorted(written.name for written in file.parent.iterdir())
     return [target.with_name(name) for name in names] if suffix == ".png" else [target]

@@ -14,21 +14,22 @@ import numpy as np
 from mazelib.drawing import markup
 from mazelib.drawing.board import Board, Painter
 from mazelib.drawing.panels import Codes
-from mazelib.drawing.png import small_png
+from mazelib.drawing.png import as_png
 from mazelib.drawing.scene import Scene
+from mazelib.drawing.telling import Telling, with_lines
 from mazelib.exporting.progress import tracked
 from mazelib.tracing.record import Run
 
 
 def _url(frame: Codes) -> str:
-    return "data:image/png;base64," + base64.b64encode(small_png(frame, 9)).decode()
+    return "data:image/png;base64," + base64.b64encode(as_png(frame, 9)).decode()
 
 
 def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
-    scene, listing = Scene(run), markup.Listing(run)
+    run = with_lines(run)
+    scene, telling = Scene(run), Telling(run)
     painter = Painter(Board(scene.panels()))
     before = [panel.blank() for panel in painter.board.panels]
-    places = {place: index for index, place in enumerate(listing.lines)}
     pictures, frames = {"empty": _url(painter.empty)}, []
     for step in tracked(steps):
         moment, changes = run.at(step), []
@@ -42,9 +43,7 @@ def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
                     pictures[f"{index} {code}"] = _url(painter.layer(index, code))
         if moment.final:
             pictures["final"] = _url(painter.frame(states))
-        words = markup.sentence_html(moment) + markup.frontier_html(moment) + markup.variables_html(moment)
-        line = places.get(moment.place or ("", 0))
-        frames.append({"changes": changes, "words": words, "line": line, "final": bool(moment.final)})
+        frames.append({"changes": changes, "words": telling.words(moment), "final": bool(moment.final)})
 
     boxes = [
         [cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start]
@@ -54,7 +53,8 @@ def write_page(run: Run, steps: Sequence[int], title: str, file: Path) -> None:
     page = Template(files(__package__).joinpath("page.html").read_text("utf-8")).substitute(
         title=escape(title),
         css=markup.CSS,
-        source=listing.html(None),
+        source=telling.listing(),
+        mark_line=markup.LISTING_JS,
         last=len(steps) - 1,
         width=painter.board.width,
         data=base64.b64encode(gzip.compress(data.encode(), mtime=0)).decode(),

@@ -4,13 +4,12 @@ import textwrap
 import zlib
 from pathlib import Path
 
-import matplotlib.style
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from mazelib.drawing import style
-from mazelib.drawing.board import LOCK, Board
+from mazelib.drawing.board import Board
 from mazelib.drawing.markup import trace_rows
 from mazelib.drawing.panels import MazePanel, PreviousPanel
 from mazelib.drawing.scene import Scene
@@ -40,7 +39,7 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
             f"{run.last:,} steps on {run.maze.rows}x{run.maze.cols}. Try generate(5, 5)."
         )
     heading = clipped(f"Trace {run.name} by hand" if title is None else str(title), 48)
-    with staged(target) as file, LOCK, matplotlib.style.context("default"):
+    with staged(target) as file, style.own_settings():
         with PdfPages(file, metadata={"Title": heading, "CreationDate": None}) as pdf:
             for key in (False, True):
                 for page in _pages(run, heading, key):

@@ -15,10 +15,12 @@ from IPython.core.getipython import get_ipython
 
 from mazelib.display import Bundle
 from mazelib.drawing import markup
-from mazelib.drawing.board import LOCK, Board, Painter
+from mazelib.drawing.board import Board, Painter
 from mazelib.drawing.figures import Picture
-from mazelib.drawing.png import quick_png
+from mazelib.drawing.png import as_png, smaller
 from mazelib.drawing.scene import State
+from mazelib.drawing.style import LOCK
+from mazelib.widgets import stills
 
 # ipywidgets keeps every widget until it is closed. So only the views used last keep their figure,
 # and running a cell again closes the views that it made before.
@@ -55,7 +57,7 @@ def note_html(text: str) -> str:
 class Helper(anywidget.AnyWidget):
     """Invisible. Brings the style sheet, the keys, and what a screen reader needs."""
 
-    _esm = script("helper.js")
+    _esm = markup.LISTING_JS + script("helper.js")
     _css = markup.CSS
     targets = traitlets.Dict().tag(sync=True)
     label = traitlets.Unicode().tag(sync=True)
@@ -69,7 +71,8 @@ class View(w.VBox):  # type: ignore[misc]
         self.add_class("mz")
         self._image = w.Image(format="png")
         self._problem = w.HTML()
-        self._helper = Helper(label=label)
+        self._label = label
+        self._targets = {"box": self.model_id}  # the models that helper.js works on
         self._unlisted: list[w.Widget] = []  # to be closed with the view, though not among its children
         self._retire_earlier()
 
@@ -84,7 +87,8 @@ class View(w.VBox):  # type: ignore[misc]
         return bytes(self._image.value)
 
     def _arrange(self, *children: w.Widget) -> None:
-        self.children = [*children, self._problem, self._helper]
+        # The helper reads its targets once, so it must be made with them.
+        self.children = [*children, self._problem, Helper(label=self._label, targets=self._targets)]
 
     def _png(self, states: Sequence[State | None]) -> bytes:
         with LOCK:
@@ -94,7 +98,7 @@ class View(w.VBox):  # type: ignore[misc]
                 while len(_painters) > _KEPT:
                     _painters.popitem(last=False)[1].close()
             _painters.move_to_end(self)
-            return quick_png(_painters[self].frame(states))
+            return as_png(_painters[self].frame(states), effort=1)
 
     def _drop_board(self) -> None:
         with LOCK:
@@ -137,9 +141,18 @@ class View(w.VBox):  # type: ignore[misc]
     def _forget(self) -> None:
         """Let go of anything large: IPython's output history may keep a closed view."""
 
-    def _repr_mimebundle_(self, **options: Any) -> Bundle:
-        data, metadata = Picture(self._still(), int(self._image.width), self._summary())._repr_mimebundle_()
-        return {**super()._repr_mimebundle_(**options), **data}, metadata
+    def _as_picture(self) -> Picture:
+        return Picture(smaller(self._still()), int(self._image.width), self._summary())
+
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        data, metadata = self._as_picture()._repr_mimebundle_()
+        return stills.link_to(self.model_id) | data, metadata
+
+    def _ipython_display_(self, **_: object) -> None:
+        if self.comm:
+            stills.publish(self.model_id, self._as_picture())
+        else:
+            print("This widget was closed when its cell was run again.")
 
     def __repr__(self) -> str:
         return self._summary() if getattr(self, "comm", None) and self.children else "<closed widget>"

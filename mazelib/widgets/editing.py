@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets as w
@@ -14,7 +14,7 @@ from mazelib.drawing import markup, style
 from mazelib.drawing.board import Board
 from mazelib.drawing.scene import Scene
 from mazelib.generating import generate
-from mazelib.maze import Maze, MazeError, require_maze
+from mazelib.maze import BY_LETTER, Maze, MazeError, require_maze
 from mazelib.reading import parse
 from mazelib.tracing.running import run_solver
 from mazelib.tracing.sentences import summary
@@ -22,6 +22,7 @@ from mazelib.widgets.base import View, button, note_html, script, styled
 
 LONGEST_SIDE = 201
 _SOLVERS = ("bfs", "dfs", "dfs_stack", "bfs_paths", "dfs_recursive", "dfs_backtracking")
+_USUAL_ORDER = "RLUD"
 _SIZE = style.Size(840, 250, 12, 44)
 
 
@@ -45,12 +46,48 @@ def _editable(maze: Maze) -> Maze:
     return maze
 
 
+class _Version(NamedTuple):
+    """What undo goes back to."""
+
+    maze: Maze
+    whole: Maze  # the maze at its last change of size, with all that shrinking has cut off
+
+
+def _fitted(maze: Maze, rows: int, cols: int) -> Maze:
+    """The maze cut or padded to a size, with its ends moved inside."""
+    walls = np.zeros((rows, cols), dtype=bool)
+    walls[: maze.rows, : maze.cols] = maze.walls[:rows, :cols]
+    start, end = ((min(row, rows - 1), min(col, cols - 1)) for row, col in (maze.start, maze.end))
+    walls[start] = walls[end] = False
+    return Maze(walls, start, end, maze.directions)
+
+
+def _resized(version: _Version, rows: int, cols: int) -> _Version:
+    """Carry the edits made since the last change of size over to the whole, and cut that to the new size."""
+    maze, whole = version
+    unedited = _fitted(whole, *maze.shape)
+    walls = _fitted(whole, max(rows, whole.rows), max(cols, whole.cols)).walls.copy()
+    np.copyto(walls[: maze.rows, : maze.cols], maze.walls, where=maze.walls != unedited.walls)
+    start = whole.start if maze.start == unedited.start else maze.start
+    end = whole.end if maze.end == unedited.end else maze.end
+    walls[start] = walls[end] = False
+    whole = Maze(walls, start, end, maze.directions)
+    return _Version(_fitted(whole, rows, cols), whole)
+
+
+def _moves_note(maze: Maze) -> str:
+    names = ", ".join(BY_LETTER[letter].name.lower() for letter in maze.directions)
+    if len(maze.directions) < len(BY_LETTER):
+        return f"This maze allows only these moves: {names}. Clear and random bring back all four."
+    return "" if maze.directions == _USUAL_ORDER else f"The direction order is {names}."
+
+
 class Editor(View):
     """The widget that `editor` returns. Its result is `.maze`."""
 
     def __init__(self, maze: Maze) -> None:
         super().__init__("A maze editor, with the path and a heatmap of visited.")
-        self._maze, self._history = maze, [maze]
+        self._maze, self._history = maze, [_Version(maze, maze)]
         self._strokes = self._revision = 0
         self._pad, self._note = Pad(), w.HTML()
         self._solver = w.Dropdown(options=_SOLVERS, description="solver", layout={"width": "auto"})
@@ -58,17 +95,13 @@ class Editor(View):
             w.BoundedIntText(side, min=1, max=LONGEST_SIDE, description=name, layout={"width": "110px"})
             for name, side in zip(("rows", "cols"), maze.shape, strict=True)
         ]
-        self._upload = w.FileUpload(
-            description="upload", tooltip="upload a maze file", layout={"width": "auto"}
-        )
         tools = [self._solver, *self._sides, button("undo", self._undo), button("random", self._random)]
-        tools += [button("clear", self._clear), self._upload]
+        tools += [button("clear", self._clear)]
         self._arrange(styled(w.HBox(tools), "mz-bar"), w.HBox([self._pad, self._image]), self._note)
         self._publish()
         self._solver.observe(lambda _: self._try(self._solve), "value")
         self._pad.observe(lambda change: self._try(self._stroke, change.new, False), "draft")
-        self._pad.on_msg(lambda _, message, __: self._message(message))
-        self._upload.observe(lambda _: self._try(self._read_upload), "value")
+        self._pad.on_msg(lambda _, message, buffers: self._message(message, buffers))
         for side in self._sides:
             side.observe(lambda _: self._resize(), "value")
 
@@ -78,8 +111,11 @@ class Editor(View):
 
     @maze.setter
     def maze(self, maze: Maze) -> None:
-        self._maze = _editable(maze)
-        self._history = [*self._history[-200:], maze]
+        self._add(_Version(_editable(maze), maze))
+
+    def _add(self, version: _Version) -> None:
+        self._maze = version.maze
+        self._history = [*self._history[-200:], version]
         self._publish()
 
     def _try(self, action: Callable[..., object], *args: object) -> None:
@@ -104,12 +140,17 @@ class Editor(View):
         run = self._scene.run
         self._drop_board()
         self._image.value = self._png(self._scene.states(run.at(run.last))[:2])
-        self._note.value = note_html(" ".join([summary(run), *self._maze.notes]))
+        notes = [summary(run), markup.cut_off(run), _moves_note(self._maze), *self._maze.notes]
+        self._note.value = note_html(" ".join(filter(None, notes)))
         self._pad.text = str(self._maze)
 
-    def _message(self, message: dict[str, Any]) -> None:
+    def _message(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message.get("undo"):
             self._undo()
+        elif "refused" in message:
+            self._refuse(message["file"], message["refused"])
+        elif "file" in message:
+            self._try(self._upload, message["file"], bytes(buffers[0]))
         else:
             self._try(self._stroke, message, True)
 
@@ -120,7 +161,8 @@ class Editor(View):
         maze = Maze(walls, drawing["start"], drawing["end"], self._maze.directions)
         if finished:
             self._strokes = drawing["stroke"]
-            self._history += [maze] if maze != self._history[-1] else []
+            if maze != self._history[-1].maze:
+                self._history.append(_Version(maze, self._history[-1].whole))
         if maze != self._maze:
             self._maze = maze
             self._solve()
@@ -128,35 +170,33 @@ class Editor(View):
     def _undo(self) -> None:
         if len(self._history) > 1:
             self._history.pop()
-            self._maze = self._history[-1]
+            self._maze = self._history[-1].maze
             self._try(self._publish)
 
-    def _change(self, maze: Maze) -> None:
-        self._try(setattr, self, "maze", replace(maze, directions=self._maze.directions))
+    def _start_over(self, maze: Maze) -> None:
+        """Keep the direction order, unless it forbids a move."""
+        order = self._maze.directions if len(self._maze.directions) == len(BY_LETTER) else _USUAL_ORDER
+        self._try(setattr, self, "maze", replace(maze, directions=order))
 
     def _random(self) -> None:
-        self._change(generate(*self._maze.shape, loops=0.15))
+        self._start_over(generate(*self._maze.shape, loops=0.15))
 
     def _clear(self) -> None:
-        self._change(Maze(np.zeros(self._maze.shape, dtype=bool), self._maze.start, self._maze.end))
+        self._start_over(Maze(np.zeros(self._maze.shape, dtype=bool), self._maze.start, self._maze.end))
 
     def _resize(self) -> None:
-        old, (rows, cols) = self._maze, (side.value for side in self._sides)
-        if (rows, cols) != old.shape:
-            walls = np.zeros((rows, cols), dtype=bool)
-            walls[: old.rows, : old.cols] = old.walls[:rows, :cols]
-            start, end = ((min(row, rows - 1), min(col, cols - 1)) for row, col in (old.start, old.end))
-            walls[start] = walls[end] = False
-            self._change(Maze(walls, start, end))
+        rows, cols = (side.value for side in self._sides)
+        if (rows, cols) != self._maze.shape:
+            self._try(self._add, _resized(self._history[-1], rows, cols))
 
-    def _read_upload(self) -> None:
-        for file in self._upload.value:
-            try:
-                self.maze = parse(bytes(file["content"]))
-            except MazeError as error:
-                self._note.value = markup.error_html(
-                    MazeError(f"{file['name']}: {error} Your drawing is kept.")
-                )
+    def _upload(self, name: str, content: bytes) -> None:
+        try:
+            self.maze = parse(content)
+        except MazeError as error:
+            self._refuse(name, str(error))
+
+    def _refuse(self, name: str, reason: str) -> None:
+        self._note.value = markup.error_html(MazeError(f"{name}: {reason} Your drawing is kept."))
 
     def _board(self) -> Board:
         return Board([self._scene.maze_panel("path"), self._scene.visited_panel()], _SIZE)
@@ -166,5 +206,11 @@ class Editor(View):
 
 
 def editor(maze: Maze | None = None) -> Editor:
-    """Paint a maze, starting from this one or from an empty room. The result is `.maze`."""
+    """Paint a maze, starting from this one or from an empty room. The result is `.maze`.
+
+    >>> from mazelib import example
+    >>> pad = editor(example("tiny"))
+    >>> pad.maze == example("tiny")
+    True
+    """
     return Editor(Maze(np.zeros((7, 9), dtype=bool), (0, 0), (6, 8)) if maze is None else _editable(maze))

@@ -1,85 +1,159 @@
-// Keys, labels and a live region for the box that this invisible widget stands in.
-// Keys move the slider's model here in the browser, so a held key never queues up in the kernel.
+// What this invisible widget does for the box that it stands in. Each function below is one service,
+// and gets the view: { box, own, slider, play, listen, onEnd }.
 const MOVES = {
   ArrowRight: 1, ArrowDown: 1, PageDown: 1,
   ArrowLeft: -1, ArrowUp: -1, PageUp: -1,
   End: Infinity, Home: -Infinity,
 };
+const REVEAL = [".", "b", "B"]; // what a clicker's blank-screen button sends
+const TYPING = "textarea, input:not([type=checkbox]), [contenteditable=true], .mz-pad";
 
-async function attach(model, el, box, signal) {
-  const find = (name) => model.get("targets")[name] && model.widget_manager.get_model(model.get("targets")[name]);
-  const slider = await find("slider");
-  const play = await find("play");
+// Labels, and a live region, for a screen reader.
+function describe({ box, own, onEnd }, el, label) {
   const spoken = Object.assign(document.createElement("div"), { className: "mz-spoken" });
   spoken.setAttribute("role", "status");
   spoken.setAttribute("aria-live", "polite");
   el.append(spoken);
   box.setAttribute("role", "group");
-  box.setAttribute("aria-label", model.get("label"));
-  const own = (selector) => [...box.querySelectorAll(selector)].filter((node) => node.closest(".mz") === box);
+  box.setAttribute("aria-label", label);
 
   function refresh() {
     const text = own(".mz-say, .mz-sentence")[0]?.textContent ?? "";
     if (spoken.textContent !== text) spoken.textContent = text;
-    for (const image of own("img.widget-image")) image.alt = `${model.get("label")} ${text}`;
-    for (const handle of own(".noUi-handle:not([aria-label])")) {
+    for (const image of own("img.widget-image")) image.alt = `${label} ${text}`;
+    for (const handle of own(".noUi-handle")) {
       handle.setAttribute("aria-label", handle.closest(".widget-slider").querySelector("label").textContent);
     }
-    own(".widget-play button").forEach((button, k) => button.setAttribute("aria-label", ["play or pause", "stop", "repeat"][k]));
+    own(".widget-play button:not([aria-label])").forEach((button, k) => {
+      button.setAttribute("aria-label", ["play or pause", "stop", "repeat"][k]);
+    });
     for (const button of own("button[title]:not([aria-label])")) button.setAttribute("aria-label", button.title);
+    if (own(".mz-code").length) markLine(box); // from drawing/listing.js
   }
 
-  function followLine() {
-    for (const line of own(".mz-here")) {
-      const pane = line.closest(".mz-code");
-      const top = line.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-      if (top < 0 || top > pane.clientHeight - 2 * line.offsetHeight) pane.scrollTop += top - pane.clientHeight / 2;
-    }
-  }
-
-  const observer = new MutationObserver((changes) => {
-    if (changes.some((change) => change.target !== spoken)) refresh();
-    if (changes.some((change) => change.target.closest?.(".mz-code"))) followLine();
-  });
+  const observer = new MutationObserver((changes) => changes.some((change) => change.target !== spoken) && refresh());
   observer.observe(box, { childList: true, subtree: true });
-  signal.addEventListener("abort", () => observer.disconnect());
+  onEnd(() => observer.disconnect());
   refresh();
-  if (!slider) return;
+}
 
-  const keepUp = () => play.set("value", slider.get("value"));
-  slider.on("change:value", keepUp);
-  signal.addEventListener("abort", () => slider.off("change:value", keepUp));
-  keepUp();
+// Give way to the still picture (see still.css) once the kernel that made the view is gone.
+function noticeDeath({ box, onEnd }, model) {
+  const die = () => box.classList.add("mz-dead");
+  const kernel = model.widget_manager.kernel;
+  const onStatus = (_, status) => ["restarting", "autorestarting", "dead"].includes(status) && die();
+  kernel?.statusChanged?.connect(onStatus);
+  kernel?.disposed?.connect(die);
+  onEnd(() => {
+    kernel?.statusChanged?.disconnect(onStatus);
+    kernel?.disposed?.disconnect(die);
+  });
+  if (!model.comm_live) die(); // made from the state that a notebook was saved with
+}
+
+// Shift+Enter scrolls to the next cell before this one has its output. Scroll back while the view
+// takes its size, unless the user has moved on.
+function comeIntoSight({ box, listen, onEnd }) {
+  const cell = box.closest(".jp-Cell");
+  const justRun = () => [cell, cell?.nextElementSibling].some((near) => near?.matches(".jp-mod-active"));
+  const observer = new ResizeObserver(() => justRun() && box.scrollIntoView({ block: "nearest" }));
+  for (const part of [box, cell]) if (part) observer.observe(part);
+  for (const type of ["wheel", "keydown", "pointerdown", "touchstart"]) listen(window, type, () => observer.disconnect());
+  onEnd(() => observer.disconnect());
+}
+
+// The second click of a double click would answer the next question.
+function clickOnce({ box, listen }) {
+  listen(box, "click", (event) => event.detail > 1 && event.target.closest(".mz-once") && event.stopPropagation());
+}
+
+// Keys move the slider's model here in the browser, so a held key never queues up in the kernel.
+function takeKeys({ box, own, slider, play, listen }) {
+  const whole = box.parentElement.closest(".mz") ?? box; // a replay takes the keys of its report
+  const nextHidden = () => own(".mz-reveal input:not(:checked), button.mz-reveal").find((node) => node.offsetParent);
+  let tabbed = false; // someone who came to a control by Tab wants its own keys
+
+  function actionOf(key) {
+    if (slider && key in MOVES) {
+      return () => {
+        slider.set("value", Math.min(slider.get("max"), Math.max(slider.get("min"), slider.get("value") + MOVES[key])));
+        slider.save_changes();
+      };
+    }
+    if (play && key === " ") return () => togglePlay(own(".widget-play button"), play);
+    // One press too many must not reach Jupyter, for which B adds a cell.
+    if (REVEAL.includes(key) && (own(".mz-reveal").length || box.matches(".mz-lecture"))) return () => nextHidden()?.click();
+  }
+
+  function isMine({ key, target }) {
+    if (target.closest(TYPING)) return false;
+    if (whole.contains(target)) return key.startsWith("Page") || !(tabbed && target.closest("select, input, button, summary"));
+    const inNotebook = target === document.body || target.closest(".jp-Notebook");
+    const picksCell = key === "ArrowUp" || key === "ArrowDown";
+    return whole.matches(".mz-lecture") && inNotebook && !picksCell && !inOtherView(target) && fillsScreen(whole);
+  }
 
   box.tabIndex = 0;
-  box.dataset.lmSuppressShortcuts = "true";
+  listen(window, "pointerdown", () => { tabbed = false; });
   // JupyterLab moves the focus to the cell on a click, and the slider's handle does not take it.
-  box.addEventListener("pointerup", (event) => {
-    if (!event.target.closest("select, input, button, [contenteditable=true]")) box.focus({ preventScroll: true });
-  }, { signal, capture: true });
-  box.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("select, input:not([type=checkbox]), [contenteditable=true]")) return;
-    if (event.key === "Escape") {
-      box.closest(".jp-Cell")?.focus();
-    } else if (event.key in MOVES) {
-      const value = Math.min(slider.get("max"), Math.max(slider.get("min"), slider.get("value") + MOVES[event.key]));
-      slider.set("value", value);
-      slider.save_changes();
-    } else if (event.key === " " && play && !event.target.closest("button, input")) {
-      own(".widget-play button")[0].click();
-    } else {
-      return;
-    }
+  listen(box, "pointerup", (event) => event.target.closest(`select, ${TYPING}`) || box.focus({ preventScroll: true }));
+  // On the window, so as to come before Jupyter's own shortcuts.
+  listen(window, "keydown", (event) => {
+    tabbed ||= event.key === "Tab";
+    if (event.key === "Escape" && box.contains(event.target)) box.closest(".jp-Cell")?.focus();
+    const action = !(event.ctrlKey || event.metaKey || event.altKey) && actionOf(event.key);
+    if (!action || event.defaultPrevented || !isMine(event)) return;
     event.preventDefault();
     event.stopPropagation();
-  }, { signal, capture: true });
+    if (!tabbed && whole.contains(event.target)) box.focus({ preventScroll: true });
+    action();
+  });
+}
+
+function isInSight(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return bottom > 100 && top < innerHeight;
+}
+
+const inOtherView = (target) => target.closest(".mz") && isInSight(target.closest(".mz"));
+
+function fillsScreen(box) {
+  const { top, bottom } = box.getBoundingClientRect();
+  return top < innerHeight / 2 && innerHeight / 2 < bottom;
+}
+
+// ipywidgets 7 has a button to play and one to pause; 8 has one for both.
+const togglePlay = (buttons, play) => buttons[play.get("_playing") ? 1 : 0].click();
+
+function keepPlayerUp({ slider, play, onEnd }) {
+  const keepUp = () => play.set("value", slider.get("value"));
+  slider.on("change:value", keepUp);
+  onEnd(() => slider.off("change:value", keepUp));
+  keepUp();
+}
+
+async function attach(model, el, box, signal) {
+  const find = (name) => model.get("targets")[name] && model.widget_manager.get_model(model.get("targets")[name]);
+  const [boxModel, slider, play] = await Promise.all(["box", "slider", "play"].map(find));
+  if (signal.aborted) return;
+  const view = {
+    box, slider, play,
+    own: (selector) => [...box.querySelectorAll(selector)].filter((node) => node.closest(".mz") === box),
+    listen: (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true }),
+    onEnd: (action) => signal.addEventListener("abort", action),
+  };
+  describe(view, el, model.get("label"));
+  noticeDeath(view, boxModel);
+  comeIntoSight(view);
+  clickOnce(view);
+  if (slider) keepPlayerUp(view);
+  if (slider || view.own(".mz-reveal").length) takeKeys(view);
 }
 
 function render({ model, el }) {
   const done = new AbortController();
   (function whenPlaced() {
-    const box = el.closest(".mz");
+    const box = el.isConnected && el.closest(".mz");
     if (box) attach(model, el, box, done.signal);
     else if (!done.signal.aborted) setTimeout(whenPlaced, 30);
   })();

@@ -3,6 +3,7 @@
 const ARROWS = { ArrowRight: [0, 1], ArrowLeft: [0, -1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const HELP = "Click or drag to paint or erase walls. Drag S or E to move it. " +
   "Keys: arrows move, Space paints, S and E place the ends, Z undoes.";
+const MOST_MB = 5; // Jupyter drops its connection to the kernel at a message of 10 MB
 const same = (a, b) => a[0] === b[0] && a[1] === b[1];
 const make = (tag, properties, style) => {
   const node = Object.assign(document.createElement(tag), properties);
@@ -14,13 +15,14 @@ function render({ model, el }) {
   const canvas = make("canvas", { tabIndex: 0 }, "touch-action:none;cursor:crosshair;display:block;margin:36px 2px 6px;outline-offset:2px;box-shadow:0 0 0 1px #888");
   const help = make("div", { textContent: HELP }, "font-size:12px;line-height:1.3");
   const copy = make("button", { textContent: "copy as text", className: "jupyter-button" }, "width:auto;margin:4px 0");
+  const upload = make("button", { textContent: "upload", title: "upload a maze file", className: "jupyter-button" }, "width:auto;margin:4px");
+  const chooser = make("input", { type: "file", hidden: true }, "display:none");
   const text = make("textarea", { readOnly: true, hidden: true, rows: 5, wrap: "off", ariaLabel: "the maze as text" }, "width:95%;font-family:monospace");
   const spoken = make("div", { className: "mz-spoken", role: "status" }, "");
   canvas.setAttribute("role", "application");
   canvas.setAttribute("aria-label", `Maze drawing. ${HELP}`);
-  canvas.dataset.lmSuppressShortcuts = "true";
   el.classList.add("mz-pad");
-  el.append(canvas, help, copy, text, spoken);
+  el.append(canvas, help, copy, upload, chooser, text, spoken);
   let walls, ends, revision, size, cursor = [0, 0], tool = null, stroke = 0;
 
   function load() {
@@ -109,11 +111,12 @@ function render({ model, el }) {
     tell(true);
   };
   canvas.onfocus = canvas.onblur = paint;
-  canvas.onkeydown = (event) => {
+  function onKey(event) {
+    if (event.target !== canvas) return;
     const key = event.key.toUpperCase();
     if (key === "Z") {
       model.send({ undo: true });
-    } else if (event.ctrlKey || event.metaKey || event.altKey) {
+    } else if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "ENTER")) {
       return;
     } else if (event.key in ARROWS) {
       cursor = clamp(cursor.map((part, axis) => part + ARROWS[event.key][axis]));
@@ -131,6 +134,18 @@ function render({ model, el }) {
     spoken.textContent = `row ${cursor[0]}, column ${cursor[1]}: ${what}`;
     event.preventDefault();
     event.stopPropagation();
+  }
+  window.addEventListener("keydown", onKey, true); // on the window, so as to come before Jupyter's shortcuts
+  upload.onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    const [file] = chooser.files;
+    if (!file) return;
+    if (file.size > MOST_MB * 1e6) {
+      model.send({ file: file.name, refused: `It is over ${MOST_MB} MB, which is too large to upload. Use load() for it.` });
+    } else {
+      model.send({ file: file.name }, undefined, [await file.arrayBuffer()]);
+    }
+    chooser.value = ""; // or choosing the same file again would be no change
   };
   copy.onclick = () => {
     text.hidden = false; // the clipboard is closed to pages that are not secure, so show the text too
@@ -141,6 +156,7 @@ function render({ model, el }) {
   model.on("change:text", () => { text.value = model.get("text"); });
   model.on("change:drawing", load);
   load();
+  return () => window.removeEventListener("keydown", onKey, true);
 }
 
 export default { render };

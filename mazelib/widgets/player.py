@@ -3,6 +3,7 @@
 import ipywidgets as w
 
 from mazelib.widgets.base import View, button, running_loop, styled
+from mazelib.widgets.switches import Switches
 
 _SPEEDS = {"slow": 1200, "normal": 500, "fast": 120, "fastest": 30}  # milliseconds a step
 
@@ -20,7 +21,7 @@ class Player(View):
         speed.observe(lambda change: setattr(self._play, "interval", change.new), "value")
         # One way only: helper.js keeps the player up with the slider, at no cost in messages.
         self._unlisted.append(w.jsdlink((self._play, "value"), (self.slider, "value")))
-        self._helper.targets = {"slider": self.slider.model_id, "play": self._play.model_id}
+        self._targets |= {"slider": self.slider.model_id, "play": self._play.model_id}
         self._clicks: int | None = None
         back = button("◀ back", lambda: self._click(-1), "back")
         forward = button("forward ▶", lambda: self._click(1), "forward")
@@ -31,16 +32,18 @@ class Player(View):
     def _show(self, position: int) -> None:
         raise NotImplementedError
 
-    def _arrange_with(self, switches: dict[str, w.Checkbox], words: w.Widget, lecture: bool) -> None:
+    def _arrange_with(self, switches: Switches, words: w.Widget, lecture: bool) -> None:
         """The bar, the picture and the words; and the switches, in a lecture or if a part is hidden."""
-        row = styled(w.HBox(list(switches.values())), "mz-bar")
-        self._arrange(self._bar, self._image, words, row)
+        self._arrange(self._bar, self._image, words, switches)
         if lecture:
             self.add_class("mz-lecture")
-        elif all(switch.value for switch in switches.values()):
-            row.layout.display = "none"
-        for switch in switches.values():
-            switch.observe(lambda _: self._redraw(), "value")
+        elif not switches.hidden:
+            switches.remove_class("mz-reveal").layout.display = "none"
+        switches.on_change(self._switch)
+
+    def _switch(self) -> None:
+        self._drop_board()  # titles and legends say what is hidden
+        self._redraw()
 
     def _redraw(self) -> None:
         if not self._quiet:
@@ -51,7 +54,7 @@ class Player(View):
         """Give the slider a new range and place, and draw once."""
         self._quiet = True
         try:
-            self._play.playing = False
+            setattr(self._play, "playing" if self._play.has_trait("playing") else "_playing", False)  # 8, 7
             self._play.max = self.slider.max = last
             self._play.value = self.slider.value = position
         finally:

@@ -10,6 +10,7 @@ from mazelib.drawing.scene import Scene
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError
 from mazelib.tracing.record import Run
 from mazelib.tracing.running import Solver, run_solver
+from mazelib.tracing.sentences import ending
 from mazelib.widgets.base import View, button, note_html, styled
 from mazelib.words import count
 
@@ -27,8 +28,9 @@ class Quiz(View):
         self._buttons = [button("", partial(self._press, index)) for index in range(_CHOICES)]
         self._frontier, self._verdict, self._question = w.HTML(), w.HTML(), w.HTML()
         again = button("start again", self._restart)
-        choices = styled(w.HBox([self._question, *self._buttons, again]), "mz-bar")
-        self._arrange(self._image, self._frontier, choices, self._verdict)
+        choices = styled(w.HBox([self._question, *self._buttons, again]), "mz-bar").add_class("mz-once")
+        warning = w.HTML(markup.cut_off_html(run))
+        self._arrange(self._image, self._frontier, choices, self._verdict, warning)
         self._restart()
 
     def _restart(self) -> None:
@@ -66,8 +68,9 @@ class Quiz(View):
             self._image.value = self._png(self._scene.states(moment))
             self._frontier.value = markup.frontier_html(moment, mark=False)
             verb = "entered" if self._run.descends else "taken"
-            question = "That was the last one." if over else f"Which cell is {verb} next?"
-            self._question.value = f"<b>{question}</b>&ensp;"
+            question = f"Question {asked + 1} of {len(self._questions)}. <b>Which cell is {verb} next?</b>"
+            end = f"<b>That was the last one.</b> {markup.prose(ending(self._run))}"
+            self._question.value = f"{end if over else question}&ensp;"
             self._verdict.value = note_html(f"{verdict} Score: {right} of {asked}.".strip())
 
     def _choices(self, step: int) -> list[Cell]:
@@ -108,14 +111,22 @@ class Quiz(View):
         return Board(self._scene.panels())
 
     def _summary(self) -> str:
-        return f"Which cell does {self._run.name} take next? {count(len(self._questions), 'question')}."
+        questions = count(len(self._questions), "question")
+        return f"Which cell does {self._run.name} take next? {questions}. {markup.cut_off(self._run)}".strip()
 
     def _forget(self) -> None:
         del self._run, self._scene
 
 
 def predict(solver: Solver, maze: Maze) -> Quiz:
-    """Ask "which cell is taken next?" at every step, give the reason for a miss, and keep the score."""
+    """Ask "which cell is taken next?" at every step, give the reason for a miss, and keep the score.
+
+    >>> from mazelib import bfs, example
+    >>> quiz = predict(bfs, example("tiny"))
+    >>> quiz.answer((0, 1))
+    >>> quiz.score
+    (1, 1)
+    """
     run = run_solver(solver, maze)
     if run.at(run.last).taken < 2:
         reason = run.outcome.stopped or "Try a maze in which the start has a neighbor and is not the end."

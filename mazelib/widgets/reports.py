@@ -1,6 +1,5 @@
 """How a Report shows itself in a notebook: the two answers side by side, a hint, a fix, and the replay."""
 
-import base64
 from html import escape
 
 import ipywidgets as w
@@ -11,11 +10,12 @@ from mazelib.checking.report import Finding, Report
 from mazelib.display import Bundle
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
-from mazelib.drawing.figures import single_size
+from mazelib.drawing.figures import Picture, single_size
 from mazelib.drawing.markup import prose
 from mazelib.drawing.panels import MazePanel, Panel, VisitedPanel, shown_lines
 from mazelib.drawing.scene import State
 from mazelib.tracing.search import pack
+from mazelib.widgets import stills
 from mazelib.widgets.base import View, button
 from mazelib.widgets.stepping import Stepper
 
@@ -66,7 +66,7 @@ class Failure(View):
         self._replay = w.VBox()
         if finding.run:
             self._open = button(f"Replay it from step {finding.step}, where it goes wrong", self._show_replay)
-            self._open.layout.align_self = "flex-start"
+            self._open.add_class("mz-reveal").layout.align_self = "flex-start"
             parts.append(self._open)
         self._arrange(*parts, self._replay)
 
@@ -80,20 +80,26 @@ class Failure(View):
         return self._headline
 
 
+def _html(report: Report) -> str:
+    """All that a report says, for where no widget is live."""
+    if report._finding:
+        return verdict_html(report._headline, False) + _details_html(report._finding)
+    return verdict_html(report._headline, report.passed if report._attempted else None, report._notes)
+
+
 def report_bundle(report: Report) -> Bundle:
-    headline, finding = report._headline, report._finding
-    if finding is None:
-        html = verdict_html(headline, report.passed if report._attempted else None, report._notes)
-        return {"text/plain": repr(report), "text/html": html}, {}
-    view = Failure(headline, finding)
-    data, _ = view._repr_mimebundle_()
-    source = f"data:image/png;base64,{base64.b64encode(view._image.value).decode()}"
-    picture = f'<img src="{source}" width="{view._image.width}" alt="Your answer beside a right one.">'
-    del data["image/png"]
-    html = verdict_html(headline, False) + picture + _details_html(finding)
-    return data | {"text/plain": repr(report), "text/html": html}, {}
+    words = {"text/plain": repr(report), "text/html": _html(report)}
+    if report._finding is None:
+        return words, {}
+    data, metadata = Failure(report._headline, report._finding)._repr_mimebundle_()
+    return data | words, metadata
 
 
 def show_report(report: Report) -> None:
-    data, metadata = report_bundle(report)
-    publish_display_data(data, metadata)
+    """Show a report in a notebook; a failure as a widget, with its still picture."""
+    if report._finding is None:
+        publish_display_data(*report_bundle(report))
+        return
+    view = Failure(report._headline, report._finding)
+    picture = Picture(view._still(), int(view._image.width), repr(report))
+    stills.publish(view.model_id, picture, _html(report))

@@ -4,19 +4,22 @@ from collections.abc import Iterable
 
 import ipywidgets as w
 
-from mazelib.drawing import markup, style
+from mazelib.drawing import style
 from mazelib.drawing.board import Board
+from mazelib.drawing.markup import cut_off
 from mazelib.drawing.scene import Scene
-from mazelib.maze import Maze, MazeError
-from mazelib.tracing.guard import CLASSROOM
+from mazelib.drawing.telling import Telling, can_follow_lines, with_lines
+from mazelib.maze import Maze
 from mazelib.tracing.record import Moment, Run
-from mazelib.tracing.running import Solver, run_by_line, run_solver
+from mazelib.tracing.running import Solver, run_solver
 from mazelib.tracing.sentences import summary
 from mazelib.widgets.base import styled
 from mazelib.widgets.player import Player
+from mazelib.widgets.switches import Switches
 
 PARTS = ("visited", "previous", "frontier", "sentence", "code")
 _SHORT = 120  # a built-in solver's run of so few steps is recorded line by line from the outset
+_BY_LINE = "small step"  # what the slider counts, line by line
 
 
 def order_menu(maze: Maze) -> w.Dropdown:
@@ -27,22 +30,13 @@ def order_menu(maze: Maze) -> w.Dropdown:
     return w.Dropdown(options=options, description="order", layout={"width": "auto"})
 
 
-def switches(parts: Iterable[str], hide: Iterable[str] | str) -> dict[str, w.Checkbox]:
-    """A checkbox for each part that can be hidden."""
-    parts, hidden = list(parts), {hide} if isinstance(hide, str) else set(hide)
-    if unknown := hidden - set(parts):
-        raise MazeError(f"Can't hide {unknown.pop()!r}. The parts are {', '.join(map(repr, parts))}.")
-    layout = {"width": "auto", "margin": "0 12px 0 4px"}
-    return {p: w.Checkbox(p not in hidden, description=p, indent=False, layout=layout) for p in parts}
-
-
 class Stepper(Player):
     """The widget that `stepper` returns."""
 
     def __init__(
         self, run: Run, lecture: bool = False, hide: Iterable[str] | str = (), step: int = 0
     ) -> None:
-        self._switches = switches(PARTS, hide)
+        self._switches = Switches(PARTS, hide)
         super().__init__(f"{run.name} on the maze, with heatmaps of visited and previous.", run.last)
         self._size = style.LECTURE if lecture else style.LAPTOP
         self._words, self._code = styled(w.HTML(), "mz-words"), styled(w.HTML(), "mz-code")
@@ -57,40 +51,32 @@ class Stepper(Player):
         self._by_line.observe(lambda _: self._change_mode(), "value")
 
     def _load(self, run: Run) -> None:
-        if not run.ticks and (self._by_line.value or run.last <= _SHORT) and _fits(run):
-            run = run_by_line(run.solver, run.maze)[0]
-        self._run, self._scene, self._listing = run, Scene(run), markup.Listing(run)
-        self._by_line.disabled = not (run.ticks or _fits(run))
-        self._by_line.tooltip = "This run is too long to follow line by line." * self._by_line.disabled
+        if self._by_line.value or run.last <= _SHORT:
+            run = with_lines(run)
+        self._run, self._scene, self._telling = run, Scene(run), Telling(run)
+        self._listing = self._telling.listing()
+        self._by_line.disabled = not can_follow_lines(run)
+        self._by_line.description = "too long for line by line" if self._by_line.disabled else "line by line"
         self._drop_board()
 
     def _board(self) -> Board:
         return Board(self._scene.panels(), self._size)
 
     def _moment(self, position: int) -> Moment:
-        return self._run.at_line(position) if self.slider.description == "moment" else self._run.at(position)
+        return self._run.at_line(position) if self.slider.description == _BY_LINE else self._run.at(position)
 
     def _show(self, position: int) -> None:
-        moment, on = self._moment(position), {part: box.value for part, box in self._switches.items()}
-        maze, visited, previous = self._scene.states(moment)
-        png = self._png([maze, visited if on["visited"] else None, previous if on["previous"] else None])
-        lecture = self._size is style.LECTURE
-        told = on["visited"] and on["previous"] and on["frontier"]  # or the variables would give them away
-        words = [
-            markup.sentence_html(moment)
-            if on["sentence"]
-            else f'<div class="mz-sentence">Step {moment.step}.</div>',
-            markup.frontier_html(moment, 6 if lecture and on["code"] else 11) if on["frontier"] else "",
-            markup.variables_html(moment) if told and (self._by_line.value or not lecture) else "",
-        ]
-        self._image.value = png
-        self._words.value = "".join(words)
-        self._code.value = self._listing.html(moment.place)
-        self._code.layout.display = None if on["code"] else "none"
+        moment, lecture = self._moment(position), self._size is style.LECTURE
+        hidden = self._scene.hidden = self._switches.hidden
+        room = 6 if lecture and "code" not in hidden else 11
+        # The words go first: the browser lays them out while the picture is being made.
+        self._words.value = self._telling.words(moment, hidden, room, variables=moment.by_line or not lecture)
+        self._image.value = self._png(self._scene.states(moment))
+        self._code.value = '<div class="mz-heading">code: hidden</div>' if "code" in hidden else self._listing
 
     def _go(self, step: int) -> None:
         by_line = self._by_line.value and self._run.ticks
-        self.slider.description = "moment" if by_line else "step"
+        self.slider.description = _BY_LINE if by_line else "step"
         run = self._run
         self._rescale(*((run.ticks - 1, run.at(step).time) if by_line else (run.last, step)))
 
@@ -108,27 +94,35 @@ class Stepper(Player):
             self._go(self._run.last if at_end else 0)
 
     def _still(self) -> bytes:
-        if not all(box.value for box in self._switches.values()):
+        if self._asks:
             return super()._still()
         return self._png(self._scene.states(self._run.at(self._run.last)))
 
     def _summary(self) -> str:
+        if self._asks:
+            hidden = ", ".join(sorted(self._switches.hidden))
+            return f"{self._run.name}, step by step. Hidden: {hidden}. {cut_off(self._run)}".strip()
         return summary(self._run)
+
+    @property
+    def _asks(self) -> bool:
+        """Is a part hidden? Then the end of the run would answer the class's questions."""
+        return bool(self._switches.hidden)
 
     def _forget(self) -> None:
         del self._run, self._scene
 
 
-def _fits(run: Run) -> bool:
-    """Can a built-in solver's run be recorded again, line by line, within the guard's budget?"""
-    cells = run.maze.rows * run.maze.cols
-    return cells <= CLASSROOM and run.last <= max(2 * cells, min(80 * cells, 2_000)) and not run.outcome.why
-
-
 def stepper(solver: Solver, maze: Maze, *, lecture: bool = False, hide: Iterable[str] | str = ()) -> Stepper:
     """Replay any `solver(maze)` on a slider.
 
-    `lecture` makes it large enough for a projector. `hide` names parts to hold back until their box is
-    ticked: "visited", "previous", "frontier", "sentence", "code".
+    `lecture` makes it large enough for a projector. `hide` names parts to hold back: "visited",
+    "previous", "frontier", "sentence", "code". The key B reveals them in the order given.
+
+    >>> from mazelib import bfs, example
+    >>> widget = stepper(bfs, example("tiny"))
+    >>> widget.slider.value = 3
+    >>> widget
+    bfs on the 3x3 maze: 6 cells taken. The path has 4 moves.
     """
     return Stepper(run_solver(solver, maze), lecture, hide)

@@ -19,8 +19,8 @@ PREFIX = "/user/ada/"  # as under JupyterHub
 PANEL = "window.jupyterapp.shell.currentWidget"
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
+ALL_CELLS_DRAWN = {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
 
 
 @contextmanager
@@ -33,10 +33,13 @@ def chromium():
 
 
 @contextmanager
-def serve(home):
-    """Start the course with its own command, and yield (folder of lessons, address, token)."""
+def serve(home, windowing=False):
+    """Start the course with its own command, and yield (folder of lessons, address, token).
+
+    With `windowing`, JupyterLab draws only the cells in sight, as it does for a learner.
+    """
     home = Path(home)
-    for name, values in SETTINGS.items():
+    for name, values in (SETTINGS if windowing else SETTINGS | ALL_CELLS_DRAWN).items():
         file = home / "settings" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
@@ -89,6 +92,7 @@ class Tab:
         route.abort()
 
     def open(self, name):
+        self.name = name
         self.page.goto(f"{self.address}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
         self.page.wait_for_function(f"{session}?.kernel?.status === 'idle'")
@@ -105,12 +109,18 @@ class Tab:
         return self
 
     def run(self, *cells):
-        """Open a new notebook with these cells, and run it."""
+        return self.new(*cells).run_all()
+
+    def new(self, *cells):
+        """Open a new notebook with these cells."""
         name = f"{secrets.token_hex(4)}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
-        return self.open(name).run_all()
+        return self.open(name)
+
+    def save(self):
+        self.page.evaluate(f"async () => {{ await {PANEL}.context.save() }}")
 
     def ask(self, expression):
         """The repr of a Python expression, from the notebook's kernel."""

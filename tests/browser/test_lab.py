@@ -43,7 +43,7 @@ def test_after_run_all_a_slider_changes_the_picture(tab, lesson):
     assert int(tab.ask("__import__('psutil').Process().memory_info().rss")) < 300e6
 
 
-def test_keys_drive_a_focused_stepper_and_nothing_else(tab):
+def test_the_keys_that_drive_a_stepper_do_nothing_else(tab):
     page = tab.run(IMPORT, "stepper(bfs, example('small'))", "1").page
     page.locator(".mz img").click()
     keys = [
@@ -58,8 +58,6 @@ def test_keys_drive_a_focused_stepper_and_nothing_else(tab):
     for key, step in keys:
         page.keyboard.press(key)
         expect(page.locator(".mz [role=status]")).to_contain_text(f"Step {step}.")
-    for key in "bdd":  # these would add and delete cells
-        page.keyboard.press(key)
     page.keyboard.press("Space")
     expect(page.locator(".mz-sentence")).to_contain_text("The path has 8 moves")
     assert "The path has 8 moves" in page.locator(".mz img").get_attribute("alt")
@@ -68,6 +66,52 @@ def test_keys_drive_a_focused_stepper_and_nothing_else(tab):
         3,
     ]
     expect(page.get_by_role("slider", name="step")).to_have_count(1)
+
+
+def test_the_keys_go_on_working_after_a_tick_a_button_and_a_menu(tab):
+    page = tab.run(IMPORT, "stepper(bfs, example('garden'), lecture=True, hide='code')").page
+    sentence, order = page.locator(".mz-sentence"), page.locator(".mz select").last
+    expect(page.locator(".mz img[alt]")).to_be_visible()
+    page.get_by_role("button", name="forward").click()
+    page.keyboard.press("ArrowRight")
+    expect(sentence).to_contain_text("Step 2.")
+    order.focus()
+    order.select_option("LDRU")
+    expect(sentence).to_contain_text("Step 0.")
+    page.keyboard.press("PageDown")
+    expect(sentence).to_contain_text("Step 1.")
+    page.get_by_label("code", exact=True).click()
+    page.keyboard.press("Space")
+    expect(sentence).not_to_contain_text("Step 1.")
+    expect(page.get_by_label("code", exact=True)).to_be_checked()
+    expect(order).to_have_value("LDRU")
+
+
+def test_a_clicker_steps_and_reveals_with_no_click_on_the_lecture_view(tab):
+    call = "stepper(bfs, example('tiny'), lecture=True, hide=['frontier', 'previous', 'code'])"
+    page = tab.new(IMPORT, call, "1").page
+    page.locator(".cm-content").first.click()
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".mz img[alt]")).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("PageDown")
+    expect(page.locator(".mz [role=status]")).to_have_text("Step 1. Take (0, 0).")
+    assert "(0,1)" not in page.locator(".mz").inner_html().replace(" ", "")
+    page.keyboard.press(".")
+    expect(page.locator(".mz-frontier")).to_contain_text("(0,1) next out")
+    expect(page.get_by_label("previous", exact=True)).not_to_be_checked()
+    for key in "bbb":  # one too many
+        page.keyboard.press(key)
+    expect(page.locator(".mz-here")).to_have_count(1)
+    assert page.evaluate(f"{lab.PANEL}.content.widgets.length") == 3
+
+
+def test_a_double_click_answers_one_question(tab):
+    page = tab.run(IMPORT, "quiz = predict(bfs, example('small'))\nquiz").page
+    expect(page.locator(".mz img[alt]")).to_be_visible()
+    page.locator(".mz-once button").first.dblclick(delay=60)
+    expect(page.get_by_text("Question 2 of 14")).to_be_visible()
+    assert tab.ask("quiz.score[1]") == "1"
 
 
 def test_no_line_ends_in_the_middle_of_a_cell(tab):
@@ -124,11 +168,15 @@ def test_running_a_cell_again_closes_its_old_widgets(tab):
 
 def test_a_failed_check_offers_the_replay_at_the_wrong_step(tab):
     page = tab.run(IMPORT, "check(dfs_stack, 'bfs')").page
-    expect(page.get_by_text("queue.popleft()")).to_be_hidden()
-    page.get_by_text("Show the fix").click()
-    expect(page.get_by_text("queue.popleft()")).to_be_visible()
+    fix = page.locator(".mz details div")
+    expect(fix).to_contain_text("popleft()")
+    expect(fix).to_be_hidden()
+    page.locator(".mz").get_by_text("Show the fix").click()
+    expect(fix).to_be_visible()
     page.get_by_role("button", name="Replay it from step 3").click()
-    expect(page.locator(".mz-sentence")).to_contain_text("Step 3. Take (1, 1)")
+    expect(page.locator(".mz .mz [role=status]")).to_contain_text("Step 3. Take (1, 1)")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 4.")
 
 
 def test_interrupting_the_kernel_ends_a_trace(tab):
@@ -182,14 +230,23 @@ class TestEditor:
             page.keyboard.press(key)
         self.shows(page, "S#...../.E#..../.......")
 
-    def test_a_bad_upload_keeps_the_drawing_and_its_name_stays_text(self, page):
-        def upload(name, content):
-            with page.expect_file_chooser() as chooser:
-                page.get_by_role("button", name="upload a maze").click()
-            chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    def upload(self, page, file):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="upload a maze").click()
+        chooser.value.set_files(file)
 
-        upload("<b>mine.txt", b"S.?\n..E")
+    def test_a_bad_upload_keeps_the_drawing_and_its_name_stays_text(self, page):
+        self.upload(page, {"name": "<b>mine.txt", "mimeType": "text/plain", "buffer": b"S.?\n..E"})
         expect(page.locator(".mz-trouble")).to_contain_text("<b>mine.txt")
         self.shows(page, "S....../......./......E")
-        upload("good.txt", b"A #\n  B")
-        self.shows(page, "S.#/..E")
+
+    def test_a_file_can_be_uploaded_twice_and_after_one_that_is_too_large(self, page, tmp_path):
+        (tmp_path / "large.txt").write_bytes(b"." * 11_000_000)
+        (tmp_path / "good.txt").write_text("A #\n  B")
+        self.upload(page, tmp_path / "large.txt")
+        expect(page.locator(".mz-trouble")).to_contain_text("large.txt: It is over 5 MB")
+        for _ in range(2):
+            self.upload(page, tmp_path / "good.txt")
+            self.shows(page, "S.#/..E")
+            page.get_by_role("button", name="clear", exact=True).click()
+            self.shows(page, "S../..E")

@@ -16,6 +16,7 @@ dependencies:
   - pillow>=10.1
   - psutil>=5.9
   - pygments>=2.17
+  - tqdm>=4.66
   - pip
   - pip:
       - -e .[test]

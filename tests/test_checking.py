@@ -34,7 +34,7 @@ def test_a_wrong_solver_is_told_its_mistake_on_a_tiny_maze(name):
     [
         ("through walls", "joins although it is a wall"),
         ("diagonal", "joins although it is not one move away"),
-        ("no test of visited", "joins although it is already visited"),
+        ("no test of visited", "joins although it is taken already"),
         ("forgets right", "right (0, 1) does not join"),
         ("un-marks", "lift its mark"),
         ("never pops the path", "Retreat from"),

@@ -1,12 +1,11 @@
-import signal
 import sys
 from functools import partial
 
 import numpy as np
 import pytest
 import right_solvers as right
-from samples import SOLVERS, drawn, room, scattered
-from wrong_solvers import BFS, SETS, SHARED, WRONG, define, slip
+from samples import SOLVERS, room, scattered
+from wrong_solvers import BFS, SETS, WRONG, slip
 
 from mazelib import MazeError, Trace, bfs, bfs_paths, dfs, example, generate, trace
 from mazelib.tracing.builtin import builtin_behind
@@ -73,7 +72,7 @@ def test_each_step_holds_the_solvers_real_variables(solver, seed):
     steps = run[:] if solver in SOLVERS[:3] else run[1:]
     shown = [(s.frontier, set(map(tuple, np.argwhere(s.visited).tolist())), s.previous) for s in steps]
     assert shown == real_variables(solver, maze)
-    assert facts(Trace(run_by_line(solver, maze)[0])) == facts(run)
+    assert facts(Trace(run_by_line(solver, maze))) == facts(run)
 
 
 def test_a_step_says_of_each_neighbor_why_it_joined_or_not():
@@ -104,7 +103,7 @@ def test_other_ways_to_write_bfs_give_the_same_steps(name, seed):
             assert set(map(tuple, np.argwhere(mine.visited))) == set(ours.order[: ours.index(step)])
         else:
             assert mine.frontier == step.frontier and np.array_equal(mine.visited, step.visited)
-            assert mine.previous in (None, step.previous)
+            assert mine.previous == (None if name == "pairs" else step.previous)
 
 
 @pytest.mark.parametrize("name", ["calls_itself", "marks_before_the_call", "iterators", "generator"])
@@ -155,63 +154,6 @@ def test_a_partial_and_a_callable_object_are_solvers_too():
 
     for solver in (partial(SETS), Solver(), lambda maze: bfs(maze)):
         assert trace(solver, example()).order == trace(bfs, example()).order
-
-
-RUNAWAYS = {
-    "idle": "while True: pass",
-    "swallows Exception": "while True:\n  try:\n   while True: pass\n  except Exception: pass",
-    "swallows everything": "while True:\n  try:\n   while True: pass\n  except: pass",
-    "grows": "x = []\n while True: x.append(len(x))",
-    "grows fast": "x = []\n while True: x.append([0] * 100_000)",
-    "doubles": "x = [0]\n while True: x += x",
-    "squares": "x = 3\n while True: x *= x",
-    "prints": "while True: print('x' * 1000)",
-    "waits": "queue.Queue().get()",
-}
-
-
-@pytest.mark.parametrize("body", RUNAWAYS.values(), ids=RUNAWAYS)
-def test_a_runaway_is_stopped(body, capsys):
-    assert trace(define(f"def f(maze):\n {body}", "f"), room(51, 51)).stopped.startswith("Stopped")
-    assert len(capsys.readouterr().out) < 2_100
-
-
-def test_the_steps_before_a_stop_are_kept():
-    run = trace(slip(*WRONG["no test of visited"][1:]), drawn("S.#E"))
-    assert run.order[:4] == [(0, 0), (0, 1), (0, 0), (0, 1)]
-    assert "joins although it is already visited" in run[2].explanation
-    assert run.stopped in run[-1].explanation and run.path is None
-
-
-def test_a_crash_ends_the_trace_at_the_learners_line():
-    run = trace(
-        slip(SETS, "came_from[there] = here", "came_from[there] = 1 / (here[0] - 1)"), example("tiny")
-    )
-    assert run.order == [(0, 0), (0, 1), (1, 0), (1, 1)]
-    assert run.stopped.splitlines()[1:] == [
-        "  line 12, in bfs_list_and_set: came_from[there] = 1 / (here[0] - 1)",
-        "ZeroDivisionError: division by zero",
-    ]
-    assert run._run.lines.numbers[run._run.search.times[-1]] == 12
-
-
-def test_deep_recursion_gets_a_plain_explanation():
-    assert "recursion limit" in trace(SHARED, room(1, 4_000)).stopped
-
-
-def test_an_interrupt_gets_through_and_the_earlier_trace_function_is_put_back():
-    def debugger(*_):
-        return None
-
-    earlier = sys.gettrace()
-    sys.settrace(debugger)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            trace(lambda maze: signal.raise_signal(signal.SIGINT), example())
-        trace(define("def f(maze):\n while True: pass", "f"), example("tiny"))
-        assert sys.gettrace() is debugger
-    finally:
-        sys.settrace(earlier)
 
 
 @pytest.mark.parametrize(

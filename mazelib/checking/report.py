@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 from mazelib.checking.mistakes import Mistake
 from mazelib.display import Shown
@@ -43,6 +44,9 @@ class Report(Shown):
     @property
     def maze(self) -> Maze | None:
         return self._finding.maze if self._finding else None
+
+    def _ipython_display_(self) -> None:
+        resolve_name("mazelib.widgets.reports:show_report")(self)
 
     def __bool__(self) -> bool:
         return self.passed

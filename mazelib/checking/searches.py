@@ -58,9 +58,9 @@ class SearchCheck:
 
     def _case(self, maze: Maze) -> Case:
         cells = maze.rows * maze.cols
-        run, log = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None, self.x_first)
+        run = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None)
         self.lines += run.outcome.lines
-        self.containers = [watch.target for watch in log.watches.values()]
+        self.containers = [watch.target for watch in (run.recording.watches if run.recording else ())]
         return Case(run, self.kind)
 
     def _judge(self, maze: Maze) -> Finding | None:

@@ -65,7 +65,7 @@ class Case:
     kind: str
 
     def __post_init__(self) -> None:
-        self.maze, self.search, self.outcome = self.run.maze, self.run.search, self.run.outcome
+        self.maze, self.search, self.outcome = self.run.maze, self.run, self.run.outcome
         self.path = None if self.run.path is None else unpack(self.run.path)
         self.right = shortest_path(self.maze)
         self.order = self.run.order
@@ -210,7 +210,7 @@ class Case:
         if waiting and search.rule != "down":
             text = f"It returns None while {waiting[0]} is still waiting. Is a return inside the loop?"
             return Mistake.MISSED, text, None
-        ran = self.run.lines.numbers[int(search.times[0]) + 1 : -1] if self.run.lines else []
+        ran = self.run.places()[int(search.times[0]) + 1 : -1]
         early = search.visited and maze.start in self.run.at(0).cells(search.visited)
         if early and self.order == [maze.start] and len(ran) == len(set(ran)):
             text = "It returns None. It takes the start, which is marked already, and tries no neighbor."

@@ -8,7 +8,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from mazelib.drawing import markup
-from mazelib.tracing.guard import CLASSROOM
+from mazelib.tracing.budget import CLASSROOM
 from mazelib.tracing.lines import source_of
 from mazelib.tracing.record import Moment, Run
 from mazelib.tracing.running import run_by_line
@@ -26,7 +26,7 @@ def with_lines(run: Run) -> Run:
     """The same run with its lines and variables, if they can be had."""
     if run.ticks or not can_follow_lines(run):
         return run
-    again = run_by_line(run.solver, run.maze)[0]
+    again = run_by_line(run.solver, run.maze)
     return run if again.outcome.stopped else again
 
 

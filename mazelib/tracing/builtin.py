@@ -1,7 +1,8 @@
-"""Traces the six built-in solvers at nearly full speed, with no line tracing.
+"""A fast path for the six built-in solvers, which must give the same Run as the general one.
 
-The real function runs on a stand-in maze that notes which cells it asks about. For these six, the
-rest follows from that order; the tests hold it against their real variables.
+It traces no lines. The real function runs on a stand-in maze that notes which cells it asks about, and
+for these six the rest follows from that order. The tests hold the result against `run_by_line`, and
+against the solvers' real variables. A change to what a step means must be made in both places.
 """
 
 import inspect
@@ -16,7 +17,8 @@ import numpy as np
 from mazelib import solvers
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.guard import TOO_DEEP, Outcome
-from mazelib.tracing.search import NEVER, Ints, Search, Timeline, pack, unpack
+from mazelib.tracing.record import Run
+from mazelib.tracing.search import NEVER, Ints, Timeline, pack, unpack
 
 _WORKLISTS = (solvers.bfs, solvers.bfs_paths, solvers.dfs_stack)
 _DESCENTS = (solvers.dfs, solvers.dfs_recursive, solvers.dfs_backtracking)
@@ -51,9 +53,9 @@ def _essences(known: FunctionType) -> list[tuple[object, ...]]:
     return [_essence(code) for code in (known.__code__, *alone) if isinstance(code, CodeType)]
 
 
-def run_builtin(solver: Callable[[Any], object], known: object, maze: Maze) -> tuple[Search, Outcome]:
+def run_builtin(solver: Callable[[Any], object], name: str, known: object, maze: Maze) -> Run:
     """Run `solver`, which does what `known` does."""
-    return (_worklist if known in _WORKLISTS else _descent)(solver, known, maze)
+    return (_worklist if known in _WORKLISTS else _descent)(solver, name, known, maze)
 
 
 def _stand_in(maze: Maze, around: object) -> SimpleNamespace:
@@ -62,11 +64,15 @@ def _stand_in(maze: Maze, around: object) -> SimpleNamespace:
     )
 
 
+def _packed(path: Any) -> Ints | None:
+    return pack(path) if path else None
+
+
 def _never(count: int) -> Ints:
     return np.broadcast_to(np.int32(NEVER), count)
 
 
-def _worklist(solver: Callable[[Any], object], known: object, maze: Maze) -> tuple[Search, Outcome]:
+def _worklist(solver: Callable[[Any], object], name: str, known: object, maze: Maze) -> Run:
     asked = list(maze.start)  # rows and columns in turn; the first cell stands for step 0
 
     def around(cell: Cell) -> list[Cell]:
@@ -97,21 +103,25 @@ def _worklist(solver: Callable[[Any], object], known: object, maze: Maze) -> tup
         return unpack(cells[entries[::-1]])
 
     paths, stack = known is solvers.bfs_paths, known is solvers.dfs_stack
-    search = Search(
-        taken,
-        np.zeros(len(taken), dtype=bool),
-        np.arange(len(taken), dtype=np.int32),
+    return Run(
+        solver,
+        name,
+        maze,
+        Outcome(),
+        _packed(path),
         "newest" if stack else "oldest",
         Timeline(
             "stack" if stack else "queue", cells, born, left[tried[joins]], trail=trail if paths else None
         ),
         Timeline("visited", cells, born, _never(len(born))),
         None if paths else Timeline("previous", cells[1:], born[1:], _never(len(born) - 1), taken[born[1:]]),
+        taken,
+        np.zeros(len(taken), dtype=bool),
+        np.arange(len(taken), dtype=np.int32),
     )
-    return search, Outcome(path)
 
 
-def _descent(solver: Callable[[Any], object], known: object, maze: Maze) -> tuple[Search, Outcome]:
+def _descent(solver: Callable[[Any], object], name: str, known: object, maze: Maze) -> Run:
     entered: list[int] = []  # for each cell entered: row, column, the step, and its parent's entry
     retreats: list[int] = []  # for each retreat: the entry, and the step
     down: list[tuple[Cell, int]] = []
@@ -156,4 +166,7 @@ def _descent(solver: Callable[[Any], object], known: object, maze: Maze) -> tupl
     visited = replace(frontier, name="visited", died=lifted)
     previous = Timeline("previous", cells[1:], born[1:], lifted[1:], cells[entries[1:, 3]])
     times = np.arange(len(steps), dtype=np.int32)
-    return Search(steps, retreating, times, "down", frontier, visited, previous), outcome
+    path, outcome = _packed(outcome.value), replace(outcome, value=None)
+    return Run(
+        solver, name, maze, outcome, path, "down", frontier, visited, previous, steps, retreating, times
+    )

@@ -1,107 +1,169 @@
-"""The line-by-line side of a run: where it was, what its variables held, and its source."""
+"""What a function's bytecode says about its lines. It tells the recorder where to look after each."""
 
+import ast
 import dis
 import inspect
+import linecache
 import textwrap
-from bisect import bisect_right
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType
 
-from mazelib.tracing.values import Readings, brief
-
+COMPREHENSIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
 _STORES_INTO = {"STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE"}
-_CHANGES_IN_PLACE = {"fill", "update", "heappushpop", "heapreplace"}
-
-
-@dataclass(slots=True)
-class Line:
-    """What a line's bytecode can do. It tells the recorder where to look, so that it need not copy."""
-
-    loads: set[str] = field(default_factory=set)
-    stores: list[str] = field(default_factory=list)
-    outer: set[str] = field(default_factory=set)  # the globals among them
-    ops: set[str] = field(default_factory=set)
-    overwrites: bool = False  # may change a container and not its length
-    indexes: bool = False
-    numbers: set[int] = field(default_factory=set)  # its constants, such as the -1 of stack[-1]
-
-
-@lru_cache(maxsize=64)
-def describe_lines(code: CodeType) -> defaultdict[int, Line]:
-    """Each line of a function, by number."""
-    lines: defaultdict[int, Line] = defaultdict(Line)
-    for op in dis.get_instructions(code):
-        line = lines[(op.positions and op.positions.lineno) or 0]
-        line.ops.add(op.opname)
-        line.indexes |= op.opname == "BINARY_SUBSCR" or op.argrepr == "[]" or op.argval == "get"
-        if op.opname in ("LOAD_CONST", "LOAD_SMALL_INT") and type(op.argval) is int:
-            line.numbers.add(op.argval)
-        line.overwrites |= op.opname in _STORES_INTO
-        if op.opname.endswith("_GLOBAL"):
-            line.outer.add(op.argval)
-        if op.opname.startswith(("LOAD_", "STORE_")) and op.opname != "LOAD_CONST":
-            # From Python 3.13, one instruction may name two variables.
-            names = op.argval if isinstance(op.argval, tuple) else (op.argval,)
-            verbs = [part for part in op.opname.split("_") if part in ("LOAD", "STORE")]
-            for verb, name in zip(verbs, names, strict=False):
-                if verb == "LOAD":
-                    line.loads.add(name)
-                    line.overwrites |= name in _CHANGES_IN_PLACE
-                elif isinstance(name, str) and op.opname != "STORE_ATTR":
-                    line.stores.append(name)
-    return lines
-
-
-class History:
-    """The values that something had through time. A value may itself be a History."""
-
-    __slots__ = ("times", "values")
-
-    def __init__(self) -> None:
-        self.times: list[int] = []
-        self.values: list[object] = []
-
-    def add(self, time: int, value: object) -> None:
-        self.times.append(time)
-        self.values.append(value)
-
-    def text(self, time: int) -> str | None:
-        index = bisect_right(self.times, time)
-        if not index:
-            return None
-        value = self.values[index - 1]
-        if isinstance(value, History):
-            return value.text(time)
-        return value if isinstance(value, str) else brief(value)
+_CHANGES_IN_PLACE = {"fill", "update", "heappushpop", "heapreplace", "setdefault", "sort", "reverse"}
+_TESTS = ("POP_JUMP", "JUMP_IF", "CONTAINS_OP", "COMPARE_OP", "IS_OP", "RETURN_VALUE")
+_SET_TESTS = {"-", "-=", "&", "difference", "isdisjoint"}
+_BOOKKEEPING = {"RESUME", "NOP", "COPY_FREE_VARS", "MAKE_CELL", "PRECALL", "PUSH_NULL", "EXTENDED_ARG"}
 
 
 @dataclass(slots=True, eq=False)
-class Call:
-    """One call of one of the learner's functions."""
+class Line:
+    """One line of one function. The names are of variables and attributes alike."""
 
     code: CodeType
-    began: int
-    caller: "Call | None"
-    arguments: Readings = field(default_factory=dict)
-    variables: defaultdict[str, History] = field(default_factory=lambda: defaultdict(History))
-    ended: int | None = None
-    succeeded: bool = False
+    number: int
+    loads: set[str] = field(default_factory=set)
+    tested: set[str] = field(default_factory=set)  # those that a decision depends on
+    stores: list[str] = field(default_factory=list)  # variables
+    # Attributes that it sets, each with the expression for its owner; None where that can't be repeated.
+    sets: list[tuple[str, CodeType | None]] = field(default_factory=list)
+    plain: bool = True  # it stores only variables of its own
+    body: int | None = None  # of a `for` statement, the line that runs next unless the loop is over
+    resizes: bool = False  # may change the length of a container
+    overwrites: bool = False  # may change a container and not its length
+    writes: int = 0  # how many items it stores
+    branches: bool = False
+    loops: bool = False
+    peeks: bool = False  # reads the last item, as stack[-1] does
+    pops: bool = False  # calls pop() with no 0
 
 
-@dataclass
-class Lines:
-    """For each tick of a run: the call it was in, the line, and the event (call, line or return)."""
+def _named(op: dis.Instruction) -> Iterator[tuple[str, str]]:
+    """("LOAD" or "STORE", name) for each name in an instruction. From Python 3.13 it may hold two."""
+    if "CONST" not in op.opname and op.opname.startswith(("LOAD_", "STORE_")):
+        verbs = [part for part in op.opname.split("_") if part in ("LOAD", "STORE")]
+        names = op.argval if isinstance(op.argval, tuple) else (op.argval,)
+        yield from ((verb, name) for verb, name in zip(verbs, names, strict=False) if isinstance(name, str))
 
-    calls: list[Call] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)
-    events: list[str] = field(default_factory=list)
 
-    def variables(self, time: int) -> dict[str, str]:
-        """The running function's variables, by name."""
-        histories = self.calls[time].variables
-        return {name: text for name, past in histories.items() if (text := past.text(time)) is not None}
+@lru_cache(maxsize=256)
+def describe(code: CodeType, filename: str) -> dict[int, Line]:
+    """Each line of a function, by number. Equal code from another file has other source, hence `filename`."""
+    lines = {code.co_firstlineno: Line(code, code.co_firstlineno)}
+    ops = list(dis.get_instructions(code))
+    by_line: dict[int, list[dis.Instruction]] = {}
+    looping: Line | None = None
+    for before, op in pairwise([ops[0], *ops]):
+        number = (op.positions and op.positions.lineno) or code.co_firstlineno
+        line = lines.setdefault(number, Line(code, number))
+        by_line.setdefault(number, []).append(op)
+        if looping and line is not looping:
+            looping.body, looping = number, None
+        elif op.opname == "FOR_ITER" or "JUMP" in op.opname:
+            looping = line if op.opname == "FOR_ITER" else None
+        for verb, name in _named(op):
+            if op.opname == "STORE_ATTR":
+                line.sets.append((name, _owner(code, before, op)))
+            else:
+                line.loads.add(name) if verb == "LOAD" else line.stores.append(name)
+        if isinstance(op.argval, CodeType) and op.argval.co_name in COMPREHENSIONS:
+            for inner in describe(op.argval, filename).values():
+                line.loads |= inner.loads
+                line.tested |= inner.tested
+                line.stores += [name for name in inner.stores if name in op.argval.co_freevars]
+    for number, own in by_line.items():
+        lines[number].plain = set(lines[number].stores) <= set(code.co_varnames) - set(code.co_cellvars)
+        _note_effects(lines[number], own)
+    _note_tests(lines, ops)
+    return lines
+
+
+def _note_effects(line: Line, ops: list[dis.Instruction]) -> None:
+    names = {op.opname for op in ops}
+    numbers = {op.argval for op in ops if "CONST" in op.opname or "SMALL_INT" in op.opname}
+    indexes = "BINARY_SUBSCR" in names or any(op.argrepr == "[]" for op in ops)
+    line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE)
+    line.writes = sum(op.opname in _STORES_INTO for op in ops)
+    in_place = any(op.opname == "BINARY_OP" and op.argrepr.endswith("=") for op in ops)
+    line.resizes = indexes or in_place or line.overwrites or any(name.startswith("CALL") for name in names)
+    line.loops = "FOR_ITER" in names
+    line.body = None if "SWAP" in names else line.body  # a comprehension, from Python 3.12
+    line.branches = line.loops or any(name.startswith(("POP_JUMP", "JUMP_IF")) for name in names)
+    line.peeks = indexes and (-1 in numbers or (1 in numbers and "len" in line.loads))
+    line.pops = "pop" in line.loads and 0 not in numbers
+
+
+def _note_tests(lines: dict[int, Line], ops: list[dis.Instruction]) -> None:
+    """Follow each loaded name to a test, directly or through one variable, as in `c = color[v]; if c`."""
+    loaded: list[tuple[Line, str]] = []
+    sources: dict[str, list[tuple[Line, str]]] = {}
+    for op in ops:
+        line = lines[(op.positions and op.positions.lineno) or min(lines)]
+        for verb, name in _named(op):
+            if verb == "LOAD":
+                loaded.append((line, name))
+            else:
+                sources[name], loaded = loaded, []
+        if op.opname.startswith(_TESTS) or op.argrepr in _SET_TESTS or op.argval == "difference":
+            indirect = [each for _, variable in loaded for each in sources.get(variable, ())]
+            for source, name in loaded + indirect:
+                source.tested.add(name)
+        elif op.opname in ("POP_TOP", "GET_ITER", *_STORES_INTO):
+            loaded = []
+
+
+def _owner(code: CodeType, before: dis.Instruction, op: dis.Instruction) -> CodeType | None:
+    """For `cells[r][c].seen = True`, the expression `cells[r][c]`, unless it calls something."""
+    if "ATTR" not in before.opname and (names := list(_named(before))) and names[-1][0] == "LOAD":
+        return compile(names[-1][1], "<owner>", "eval")
+    place = op.positions
+    if not place or place.lineno is None or place.lineno != place.end_lineno:
+        return None
+    text = linecache.getline(code.co_filename, place.lineno).encode()[place.col_offset : place.end_col_offset]
+    try:
+        target = ast.parse(text, mode="eval").body
+    except (SyntaxError, ValueError):  # Python has not kept the source
+        return None
+    if not isinstance(target, ast.Attribute) or any(isinstance(n, ast.Call) for n in ast.walk(target)):
+        return None
+    return compile(ast.Expression(target.value), "<owner>", "eval")
+
+
+@lru_cache(maxsize=256)
+def _instructions(code: CodeType) -> list[dis.Instruction]:
+    return [op for op in dis.get_instructions(code) if op.opname not in _BOOKKEEPING]
+
+
+@lru_cache(maxsize=256)
+def spins(code: CodeType) -> bool:
+    """Is there a jump to itself, as in `while True: pass`? Python sends no line event for that."""
+    return any(op.opname == "JUMP_BACKWARD" and op.argval == op.offset for op in _instructions(code))
+
+
+@lru_cache(maxsize=256)
+def is_stub(code: CodeType) -> bool:
+    """Is the body only `...`, `pass` or `raise NotImplementedError`?"""
+    if not code.co_name.isidentifier() or code.co_name.startswith("__"):
+        return False
+    ops = _instructions(code)
+    if ops[0].argval == "NotImplementedError":
+        return ops[-1].opname == "RAISE_VARARGS"
+    return len(ops) <= 2 and "CONST" in ops[0].opname and (ops[0].argval is None or ops[0].argval is ...)
+
+
+@lru_cache(maxsize=256)
+def _dropping(code: CodeType) -> set[int]:
+    calls = pairwise(_instructions(code))
+    spans = ((a.offset, b.offset) for a, b in calls if a.opname.startswith("CALL") and b.opname == "POP_TOP")
+    return {offset for span in spans for offset in range(*span)}
+
+
+def drops_result(code: CodeType, offset: int) -> bool:
+    """Does the call at this offset throw its result away?"""
+    return offset in _dropping(code)
 
 
 def source_of(codes: list[CodeType]) -> dict[tuple[str, int], str]:

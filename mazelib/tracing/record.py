@@ -1,7 +1,7 @@
 """`Run` and `Moment`: all that the rest of mazelib may know of a traced call."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType
 from typing import NamedTuple
@@ -12,88 +12,93 @@ from numpy.typing import NDArray
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.answers import fault_in
 from mazelib.tracing.guard import Outcome, code_of
-from mazelib.tracing.lines import Lines
-from mazelib.tracing.search import NEVER, Ints, Search, Timeline, unpack
+from mazelib.tracing.lines import Line
+from mazelib.tracing.recording import Recording
+from mazelib.tracing.search import NEVER, Ints, Rule, Timeline, unpack
 
 
 @dataclass(frozen=True)
 class Run:
-    """One call of a solver on a maze. `search` and `lines` are for this package alone."""
+    """One call of a solver on a maze. Step 0 is the state before the first step."""
 
     solver: Callable[[Maze], object]
     name: str
     maze: Maze
-    search: Search
     outcome: Outcome
     path: Ints | None
-    lines: Lines | None = None
+    rule: Rule
+    # The three roles. Each is None if the solver does not keep it, or if it was not recognized.
+    frontier: Timeline | None
+    visited: Timeline | None
+    previous: Timeline | None
+    # The rest is for this package alone. For each step: its cell, its kind, and the tick when it is over.
+    cells: Ints
+    retreats: NDArray[np.bool_]
+    times: Ints
+    skipped: dict[int, list[Cell]] = field(default_factory=dict)  # taken out and set aside before a step
+    recording: Recording | None = None  # None on the fast path
+    lines: Sequence[Line] = ()  # the line that makes each step, from step 1
+    witnessed: bool = True  # evidence from outside its variables bears the steps out
 
     @property
     def last(self) -> int:
         """The number of the last step."""
-        return len(self.search.times) - 1
+        return len(self.times) - 1
 
     @property
     def ticks(self) -> int:
         """How many moments there are line by line; 0 if the run was not recorded that way."""
-        return len(self.lines.events) if self.lines else 0
+        return self.recording.ticks if self.recording else 0
 
     def at(self, step: int) -> "Moment":
         """The moment when a step is over."""
-        return Moment(self, step, int(self.search.times[step]))
+        return Moment(self, step, int(self.times[step]))
 
     def at_line(self, tick: int) -> "Moment":
-        return Moment(self, min(self.last, int(self.search.times.searchsorted(tick))), tick, by_line=True)
-
-    # The three roles. Each is None if the solver does not keep it, or if it was not recognized.
-
-    @property
-    def frontier(self) -> Timeline | None:
-        return self.search.frontier
-
-    @property
-    def visited(self) -> Timeline | None:
-        return self.search.visited
-
-    @property
-    def previous(self) -> Timeline | None:
-        return self.search.previous
+        return Moment(self, min(self.last, int(self.times.searchsorted(tick))), tick, by_line=True)
 
     @property
     def descends(self) -> bool:
         """Do its steps enter cells and retreat from them? Otherwise they take cells that wait."""
-        return self.search.rule == "down"
+        return self.rule == "down"
 
     @property
     def takes_first(self) -> str | None:
         """Which waiting cell always goes first: "oldest", "newest", or None if neither."""
-        return self.search.rule if self.search.rule in ("oldest", "newest") else None
+        return self.rule if self.rule in ("oldest", "newest") else None
 
     @property
     def takes(self) -> list[int]:
         """The steps that take or enter a cell."""
-        return (np.flatnonzero(~self.search.retreats[1:]) + 1).tolist()
+        return (np.flatnonzero(~self.retreats[1:]) + 1).tolist()
 
     @property
     def order(self) -> list[Cell]:
         """The cells of those steps."""
-        return unpack(self.search.cells[1:][~self.search.retreats[1:]])
+        return unpack(self.cells[1:][~self.retreats[1:]])
 
     def sizes(self, role: Timeline) -> NDArray[np.intp]:
         """How many entries a role held after each step."""
-        gone = np.sort(role.died).searchsorted(self.search.times, side="right")
-        return role.born.searchsorted(self.search.times, side="right") - gone
+        gone = np.sort(role.died).searchsorted(self.times, side="right")
+        return role.born.searchsorted(self.times, side="right") - gone
 
     @property
     def functions(self) -> list[CodeType]:
         """The solver's functions that ran, the one that searches first."""
-        codes = [call.code for call in dict.fromkeys(self.lines.calls)] if self.lines else []
-        return list(dict.fromkeys(filter(None, [*codes, code_of(self.solver)])))
+        ran = [call.code for call in self.recording.calls] if self.recording else []
+        codes = list(dict.fromkeys(filter(None, [*ran, code_of(self.solver)])))
+        searching = f"{self.lines[-1].code.co_qualname}.<locals>." if self.lines else ""
+        return sorted(codes, key=lambda code: not searching.startswith(f"{code.co_qualname}.<locals>."))
+
+    def places(self) -> list[tuple[str, int]]:
+        """For each tick, the file and the number of its line."""
+        lines = self.recording.line_at[: self.ticks] if self.recording else []
+        return [(line.code.co_filename, line.number) for line in lines]
 
     @cached_property
     def fault(self) -> str | None:
         """What is wrong with the answer, if anything."""
-        if self.lines is None:  # a built-in solver
+        if self.recording is None:  # a built-in solver
             return None
         return fault_in(self.maze, self.outcome.value)
 
@@ -125,24 +130,35 @@ class Moment:
     @property
     def current(self) -> Cell | None:
         """The cell that the step takes, enters or retreats from."""
-        return unpack(self.run.search.cells[self.step : self.step + 1])[0] if self.step else None
+        return unpack(self.run.cells[self.step : self.step + 1])[0] if self.step else None
 
     @property
     def retreat(self) -> bool:
-        return bool(self.run.search.retreats[self.step])
+        return bool(self.run.retreats[self.step])
 
     @property
     def taken(self) -> int:
         """How many cells have been taken so far."""
-        return self.step - int(np.count_nonzero(self.run.search.retreats[: self.step + 1]))
+        return self.step - int(np.count_nonzero(self.run.retreats[: self.step + 1]))
 
     def held(self, role: Timeline) -> NDArray[np.intp]:
         """Which of `role.cells` it holds now, oldest first."""
         return role.held(self.time)
 
-    def cells(self, role: Timeline | None) -> list[Cell]:
-        """The cells that a role holds now, oldest first."""
-        return unpack(role.cells[self.held(role)]) if role else []
+    def has_taken(self, cell: Cell) -> bool:
+        """Has this cell been taken or entered by now?"""
+        return bool((self.run.cells[1 : self.step + 1] == cell).all(axis=1).any())
+
+    def cells(self, role: Timeline | None, last: int = NEVER) -> list[Cell]:
+        """The cells that a role holds now, oldest first; or only the last few."""
+        return unpack(role.cells[self.held(role)[-last:]]) if role else []
+
+    def near(self, role: Timeline | None, cell: Cell) -> set[Cell]:
+        """Those of them that lie in the rows around a cell."""
+        if not role:
+            return set()
+        close = np.flatnonzero(np.abs(role.cells[: role.count(self.time), 0] - cell[0]) <= 1)
+        return set(unpack(role.cells[close[role.died[close] > self.time]]))
 
     def joined(self, role: Timeline | None) -> list[Cell]:
         """The cells that have come into a role during this step."""
@@ -184,22 +200,28 @@ class Moment:
     @property
     def place(self) -> tuple[str, int] | None:
         """The file and the number of the line to mark: the one about to run, or that made the step."""
-        lines = self.run.lines
-        if not (lines and lines.calls):
+        run = self.run
+        if not (run.recording and run.ticks):
             return None
-        return lines.calls[self.time].code.co_filename, lines.numbers[self.time]
+        made_step = self.step and not self.by_line and not (self.final and run.outcome.why)
+        line = run.lines[self.step - 1] if made_step else run.recording.line_at[self.time]
+        return line.code.co_filename, line.number
 
     @property
     def variables(self) -> dict[str, str]:
         """The running function's variables, each as short text."""
-        lines = self.run.lines
-        return lines.variables(self.time) if lines and lines.calls else {}
+        return self.run.recording.variables(self.time) if self.run.recording and self.run.ticks else {}
 
     @property
     def printed(self) -> str:
         """What the solver has printed so far."""
-        return self.run.outcome.printed
+        run = self.run
+        if self.final or not run.recording:
+            return run.outcome.printed
+        return run.outcome.printed[
+            : max((n for tick, n in run.recording.prints if tick <= self.time), default=0)
+        ]
 
     @property
     def _began(self) -> int:
-        return int(self.run.search.times[self.step - 1]) if self.step else -1
+        return int(self.run.times[self.step - 1]) if self.step else -1

@@ -1,27 +1,45 @@
 """Solver + Maze -> Run."""
 
+import gc
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from mazelib import solvers
 from mazelib.maze import Maze, MazeError, require_maze
+from mazelib.tracing.adapters import adapter_advice
 from mazelib.tracing.answers import fault_in, path_in
 from mazelib.tracing.builtin import builtin_behind, run_builtin
-from mazelib.tracing.guard import Guard, code_of
+from mazelib.tracing.choosing import best_search
+from mazelib.tracing.cutting import cut_into_steps
+from mazelib.tracing.guard import Guard, Outcome, code_of
+from mazelib.tracing.previous import find_previous
 from mazelib.tracing.record import Run
 from mazelib.tracing.recorder import Recorder
-from mazelib.tracing.roles import find_search
-from mazelib.tracing.search import Search, Timeline, pack
-from mazelib.tracing.walks import find_walk
+from mazelib.tracing.recording import Recording
+from mazelib.tracing.searches import Search
 
 Solver = Callable[[Maze], object]
 
 MOST_BUILTIN = 2_000_000
 MOST_PATHS = 300_000  # bfs_paths copies a whole path for every cell
 MOST_BY_LINE = 50_000
+
+# Lopsided, so that (row, col) and (x, y) can't both fit what a solver does on it.
+_PROBE = Maze(np.array([[0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]], dtype=bool), (0, 2), (2, 1))
+STRICT = False  # the tests set it, so that a fault of ours is not hidden behind a blank
+
+
+class Habits(NamedTuple):
+    """What one more run, on the probe maze, shows. It is made only where the real run leaves these open."""
+
+    form: tuple[bool, bool] | None  # of its cells
+    previous: str | None  # the variable that takes the links
 
 
 def name_of(function: object) -> str:
@@ -40,9 +58,11 @@ def require_function(function: Any, *parameters: str) -> None:
         with suppress(ValueError):  # no signature is known
             inspect.signature(function).bind(*parameters)
     except TypeError as error:
+        name = name_of(function)
+        remedy = parameters == ("maze",) and adapter_advice(function, name)
         raise MazeError(
-            f"{name_of(function)} will be called as {name_of(function)}({', '.join(parameters)}), "
-            f"which fails: {error}. Change its parameters."
+            f"{name} will be called as {name}({', '.join(parameters)}), which fails: {error}. "
+            f"{remedy or 'Change its parameters.'}"
         ) from None
 
 
@@ -57,53 +77,57 @@ def run_solver(solver: Solver, maze: Maze) -> Run:
             f"This maze has {maze.rows * maze.cols:,} cells, and {name_of(solver)} can be traced on at most "
             f"{most:,}. For the path alone use shortest_path(maze), and draw(maze, path) to see it."
         )
-    if not known:
-        return run_by_line(solver, maze)[0]
-    search, outcome = run_builtin(solver, known, maze)
-    path: Any = outcome.value
-    return Run(solver, name_of(solver), maze, search, replace(outcome, value=None), path and pack(path))
+    return run_builtin(solver, name_of(solver), known, maze) if known else run_by_line(solver, maze)
 
 
 def run_by_line(
-    solver: Solver, maze: Maze, budget: int | None = None, x_first: bool = False
-) -> tuple[Run, Recorder]:
-    """Record every line of a run. Cells are read as (row, col), or failing that as (x, y); or the reverse."""
-    log = Recorder(maze)
-    outcome = Guard(solver, maze.rows * maze.cols, log, budget).call(maze)
-    path = path_in(outcome.value)
-    final = max(0, len(log.lines.events) - 1)
-    if outcome.why == "crash" and log.raised is not None:
-        final = log.raised
-    right = not outcome.why and not fault_in(maze, outcome.value)
-    searches = []
-    for swap in (x_first, not x_first) if right else (x_first,):
-        view = log.transposed() if swap else log
-        walk = find_walk(view, path and [cell[::-1] if swap else cell for cell in path], right)
-        search = find_search(view, walk, final)
-        searches.append(_transposed(search) if swap else search)
-        if walk.frontier:
-            break
-    search = searches[-1] if searches[-1].frontier else searches[0]
-    packed = None if path is None else pack(path)
-    return Run(solver, name_of(solver), maze, search, outcome, packed, log.lines), log
+    solver: Solver, maze: Maze, lines: int | None = None, probe: Callable[[], Habits] | None = None
+) -> Run:
+    """Record every line of a run, within a budget of `lines`. `probe` may remember `habits_of(solver)`."""
+    collecting = gc.isenabled()
+    gc.disable()  # a recording is many small objects, which the collector would go through again and again
+    try:
+        return _explained(solver, *_record(solver, maze, lines), probe)
+    finally:
+        if collecting:
+            gc.enable()
 
 
-def _transposed(search: Search) -> Search:
-    frontier, visited, previous = (
-        t
-        and Timeline(
-            t.name, t.cells[:, ::-1], t.born, t.died, None if t.parents is None else t.parents[:, ::-1]
-        )
-        for t in (search.frontier, search.visited, search.previous)
-    )
-    dropped = {step: [cell[::-1] for cell in cells] for step, cells in search.dropped.items()}
-    return Search(
-        search.cells[:, ::-1],
-        search.retreats,
-        search.times,
-        search.rule,
-        frontier,
-        visited,
-        previous,
-        dropped,
-    )
+def _explained(
+    solver: Solver, recording: Recording, outcome: Outcome, probe: Callable[[], Habits] | None
+) -> Run:
+    name, probe = _searcher_name(solver, recording), probe or cache(lambda: habits_of(solver))
+    try:
+        search = best_search(recording, lambda: probe().form)
+        return cut_into_steps(solver, name, search, recording, outcome, lambda: probe().previous)
+    except Exception:  # nothing here may raise at a learner: what can't be explained is a blank
+        if STRICT:
+            raise
+        return cut_into_steps(solver, name, Search([]), recording, outcome, lambda: None)
+
+
+def habits_of(solver: Solver) -> Habits:
+    recording = _record(solver, _PROBE, 5_000)[0]
+    search = best_search(recording, None)
+    previous = find_previous(search, recording) if search.frontier else None
+    return Habits(search.reading.form if search.frontier else None, previous[0] if previous else None)
+
+
+def _record(solver: Solver, maze: Maze, lines: int | None) -> tuple[Recording, Outcome]:
+    guard = Guard(solver, maze.walls.size, lines)
+    guard.observer = recorder = Recorder(maze, guard.budget)
+    outcome = guard.call(maze)
+    recording = recorder.finish(crashed=outcome.why == "crash")
+    recording.path = path_in(outcome.value)
+    recording.right = not outcome.why and not fault_in(maze, outcome.value)
+    return recording, outcome
+
+
+def _searcher_name(solver: Solver, recording: Recording) -> str:
+    """A lambda is only an adapter: the run is named for the function that it spent most lines in."""
+    spans: Counter[str] = Counter()
+    for call in recording.calls:
+        if call.caller and not call.caller.caller and call.code.co_name.isidentifier():
+            spans[call.code.co_name] += min(call.ended, recording.ticks) - call.began
+    name = name_of(solver)
+    return spans.most_common(1)[0][0] if name == "<lambda>" and spans else name

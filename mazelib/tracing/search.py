@@ -1,7 +1,7 @@
-"""The account of a search. Nothing is copied per step: each fact carries the times it came and went."""
+"""A role through time. Nothing is copied per step: each fact carries the times it came and went."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -52,17 +52,3 @@ class Timeline:
     def held(self, time: int) -> NDArray[np.intp]:
         """The entries there at that time, oldest first."""
         return np.flatnonzero(self.died[: self.count(time)] > time)
-
-
-@dataclass(frozen=True)
-class Search:
-    """The steps of a run, and its roles. Index 0 is the state before the first step."""
-
-    cells: Ints  # taken, entered or retreated from
-    retreats: NDArray[np.bool_]
-    times: Ints  # when each step is over
-    rule: Rule = "other"
-    frontier: Timeline | None = None
-    visited: Timeline | None = None
-    previous: Timeline | None = None
-    dropped: dict[int, list[Cell]] = field(default_factory=dict)  # taken out and set aside before a step

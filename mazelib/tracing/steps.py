@@ -1,7 +1,8 @@
 """The public face of a run: `trace`, `Trace` and `Step`."""
 
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, overload
 
@@ -73,6 +74,7 @@ class Trace(Sequence[Step]):
     """A run, step by step. `trace[0]` is the state before the first step, `trace[k]` after k steps."""
 
     _run: Run
+    _told: list[bool] = field(default_factory=list)
 
     @property
     def maze(self) -> Maze:
@@ -86,14 +88,24 @@ class Trace(Sequence[Step]):
     @property
     def order(self) -> list[Cell]:
         """The cells in the order in which they were taken."""
+        self._mention_cut()
         return self._run.order
 
     @property
     def stopped(self) -> str | None:
         """Why the run ended early, if it did."""
+        self._told.append(True)
         return self._run.outcome.stopped
 
+    def _mention_cut(self) -> None:
+        """Figures from a stopped run must not pass for whole ones. Say so once, unless `stopped` was read."""
+        if self._run.outcome.why and not self._told:
+            self._told.append(True)
+            notice = f"This run of {self._run.name} was cut off, so its figures are not those of a whole run."
+            print(f"{notice} The trace's .stopped says why.", file=sys.stderr)
+
     def __len__(self) -> int:
+        self._mention_cut()
         return self._run.last + 1
 
     @overload
@@ -112,7 +124,12 @@ class Trace(Sequence[Step]):
 
 
 def trace(solver: Solver, maze: Maze) -> Trace:
-    """Run any `solver(maze)` and record its steps. A crash or an endless loop ends the trace early."""
+    """Run any `solver(maze)` and record its steps. A crash or an endless loop ends the trace early.
+
+    >>> from mazelib import bfs, parse
+    >>> trace(bfs, parse("S.E"))[1].frontier
+    [(0, 1)]
+    """
     run = run_solver(solver, maze)
     print(run.outcome.printed, end="")
     return Trace(run)

@@ -1,261 +1,265 @@
-"""Following one container variable: what joined it, what left it, and when."""
+"""Following one container: what joined it, what left it, and when."""
 
-import queue
-from collections import Counter, defaultdict, deque
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress, islice
-from operator import is_, is_not
-from typing import Any
-
-import numpy as np
+from itertools import compress, count, islice
+from operator import is_, is_not, itemgetter
+from typing import Any, Generic, TypeVar
 
 from mazelib.maze import Cell, Maze
-from mazelib.tracing.lines import History
+from mazelib.tracing.budget import Budget
+from mazelib.tracing.lines import Line
 from mazelib.tracing.search import NEVER
-from mazelib.tracing.values import Readings, brief, cell_in, readings, trail_in
+from mazelib.tracing.values import ITSELF, Found, attributes, cells_in, glimpse, trail_in
 
-# What the guard's budget of lines gains or loses as cells join a variable.
-_FOR_A_NEW_CELL, _FOR_GOING_IN_CIRCLES, _OFTEN = 200, 12, 8
+What = TypeVar("What")
+_REMOVES = {"remove", "discard", "pop", "clear", "difference_update"}
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
-    """An item's stay in a container. In a dict or a grid, `cells` reads the key."""
+class Stay(Generic[What]):
+    """Something's time in a variable. `what` is all the cells found in it, or later the one that is meant."""
 
-    cells: Readings
+    what: What  # in a table, of the key
     born: int
     died: int = NEVER
-    value: Any = None
-    rebound: bool = False  # came with a new object under the old name
-    trail: tuple[Cell | None, ...] | None = None
+    value: Any = None  # the item itself; in a table, the entry's value
+    trail: Sequence[Any] | None = None  # the path that the item carries
 
 
 class Watch:
-    """A variable, under all the names it is passed by."""
+    """A variable, under all the names that it is passed by."""
 
-    def __init__(self, name: str, maze: Maze) -> None:
-        self.joins: Counter[Cell] = Counter()
-        self.earned = 0
-        self.name, self.names, self.maze = name, {name.rpartition(".")[2]}, maze
+    keyed = False  # is it a table, with a value for each key?
+
+    def __init__(self, name: str, maze: Maze, budget: Budget) -> None:
+        self.name, self.names = name, {name.rpartition(".")[2]}
+        self.maze, self.budget = maze, budget
         self.target: Any = None
-        self.size = -1
-        self.entries: list[Entry] = []
-        self.shown = History()
-        self.churn = 0
-        self.lost = False  # given up: its entries are not the whole truth
-        self.rebound = False
-        self.popped = False  # by pop(), which tells which of several equal items has left
+        self.stays: list[Stay[Found]] = []
+        self.bound: list[int] = []  # the ticks at which the name got a new object
+        self.guesses: Sequence[Cell] = ()  # what may have changed; a hit saves a look at the whole
+        self.lost = False  # given up: its stays are not the whole truth
+        self._texts: list[tuple[int, Callable[[], str]]] = []
+        self._seen: set[object] = set()
+        self._churn = 0
         self.reset()
 
     def reset(self) -> None:
         """Set up the copy that changes are found against."""
 
-    def compare(self, time: int) -> int:
-        """Bring the entries up to date; return the cost, in lines."""
+    def compare(self, time: int, line: Line | None) -> None:
+        """Bring the stays up to date, after this line has run."""
         raise NotImplementedError
 
-    def text(self) -> str:
-        return brief(self.target)
+    def text(self) -> Callable[[], str]:
+        return glimpse(self.target)
 
-    def bind(self, target: Any, time: int) -> int:
-        self.target, self.rebound, before = target, True, len(self.entries)
-        cost = self.look(time)
-        self.rebound = False
+    def text_at(self, time: int) -> str:
+        return self._texts[max(0, bisect_right(self._texts, time, key=itemgetter(0)) - 1)][1]()
+
+    def items(self) -> list[Stay[Found]]:
+        """The stays of the things that it holds, as a queue or a stack would. None is an empty slot."""
+        return [stay for stay in self.stays if stay.value is not None or self.keyed]
+
+    def bind(self, target: Any, time: int) -> None:
+        self.target, before = target, len(self.stays)
+        self.bound.append(time)
+        self.look(time)
         # A name that holds a different long path at every step is neither frontier nor visited.
-        self.churn += len(self.entries) - before
-        self.lost |= self.churn > 2 * self.maze.rows * self.maze.cols + 50
-        return cost
+        self._churn += len(self.stays) - before if before else 0
+        self.lost |= self._churn > 4 * self.maze.walls.size + 50
 
-    def look(self, time: int) -> int:
-        self.size = len(self.target)
-        huge = self.size > 20 * self.maze.rows * self.maze.cols + 20_000
-        self.lost |= huge
-        cost = self.size // 20 if huge and not self.rebound else 0  # and still growing
+    def look(self, time: int, line: Line | None = None) -> None:
         if not self.lost:
             try:
-                cost = self.compare(time)
+                self.compare(time, line)
             except Exception:  # odd contents must not crash the learner's function
                 self.lost = True
-        self.shown.add(time, self.text())
-        earned, self.earned = self.earned, 0
-        return cost - earned
+        self._texts.append((time, self.text()))
 
-    def join(self, item: object, time: int, value: object = None) -> Entry:
-        entry = Entry(readings(item, self.maze.cols), time, value=value, rebound=self.rebound)
-        self.entries.append(entry)
-        for cell in filter(self.maze.in_bounds, entry.cells.values()):
-            self.joins[cell] += 1
-            if self.joins[cell] == 1:
-                self.earned += _FOR_A_NEW_CELL
-            elif self.joins[cell] > _OFTEN and "" in entry.cells and not self.rebound:
-                self.earned -= _FOR_GOING_IN_CIRCLES
-        return entry
+    def fits(self, size: int) -> bool:
+        """Could so many items be about this maze? If not, give up."""
+        self.lost |= size > 20 * self.maze.rows * self.maze.cols + 20_000
+        return not self.lost
+
+    def join(self, found: Found, time: int, value: object = None) -> Stay[Found]:
+        stay, before = Stay(found, time, NEVER, value), len(self._seen)
+        self.stays.append(stay)
+        self._seen.update(found.values())
+        self.budget.joined(self._seen, before, len(self.stays) if len(self.bound) == 1 else 0)
+        return stay
 
 
 class ListWatch(Watch):
     """A list, a deque, a heap, or the inside of a queue.Queue."""
 
     def reset(self) -> None:
-        self.items: list[object] = []
-        self.live: list[Entry] = []
+        self._items: list[object] = []
+        self._live: list[Stay[Found]] = []
+        self.grid: Watch | None = None  # takes over while the list is written by index
 
-    def compare(self, time: int) -> int:
-        old, new = self.items, list(self.target)
-        gone, cost = len(old) - len(new), len(new) // 250
+    def contents(self) -> list[object]:
+        return list(self.target) if self.fits(len(self.target)) else []
+
+    def text_at(self, time: int) -> str:
+        return self.grid.text_at(time) if self.grid and not self.grid.lost else super().text_at(time)
+
+    def compare(self, time: int, line: Line | None) -> None:
+        if self.grid and not self.grid.lost:
+            self.grid.target = self.target
+            self.grid.look(time)
+            if not self.grid.lost:
+                return
+        if not (line and self._changed_at_one_end(time, line)):
+            self._compare_all(time, popped=bool(line and line.pops))
+
+    def _changed_at_one_end(self, time: int, line: Line) -> bool:
+        """The usual changes, append and popleft, are seen without going through the items."""
+        old, new = self._items, self.target
+        if len(old) < 2 or len(new) < 2:
+            return False
+        if len(new) == len(old) + 1 and "append" in line.loads and new[0] is old[0] and new[-2] is old[-1]:
+            old.append(new[-1])
+            self._live.append(self._add(new[-1], time))
+            self.fits(len(new))
+            return True
+        if len(new) == len(old) - 1 and "popleft" in line.loads and new[0] is old[1] and new[-1] is old[-1]:
+            del old[0]
+            self._live.pop(0).died = time
+            return True
+        return False
+
+    def _compare_all(self, time: int, popped: bool) -> None:
+        old, new = self._items, self.contents()
+        gone = len(old) - len(new)
+        self.budget.charge(len(new) // 3)
         same_front = all(map(is_, new, old))
-        if gone > 0 and not (same_front and self.popped) and all(map(is_, new, islice(old, gone, None))):
-            left, self.live = self.live[:gone], self.live[gone:]
+        left: Iterable[Stay[Found]]
+        # Where equal items stand side by side, only the call tells which of them has left.
+        if gone > 0 and not (same_front and popped) and all(map(is_, new, islice(old, gone, None))):
+            left, self._live = self._live[:gone], self._live[gone:]
         elif same_front:
-            left = self.live[len(new) :]
-            self.live[len(new) :] = [self.join(item, time) for item in new[len(old) :]]
+            left = self._live[len(new) :]
+            self._live[len(new) :] = [self._add(item, time) for item in new[len(old) :]]
         elif gone < 0 and all(map(is_, old, islice(new, -gone, None))):
-            left, self.live = [], [self.join(item, time) for item in new[:-gone]] + self.live
+            left, self._live = [], [self._add(item, time) for item in new[:-gone]] + self._live
+        elif gone == 0 and len(slots := list(compress(count(), map(is_not, new, old)))) == 1:
+            left, self._live[slots[0]] = [self._live[slots[0]]], self._add(new[slots[0]], time)
         else:
-            waiting = defaultdict(list)
-            for item, entry in zip(old, self.live, strict=True):
-                waiting[id(item)].append(entry)
-            self.live = [waiting[id(i)].pop() if waiting[id(i)] else self.join(i, time) for i in new]
-            left = [entry for entries in waiting.values() for entry in entries]
-            cost = len(new) // 25
-        for entry in left:
-            entry.died = time
-        self.items = new
-        return cost
+            left = self._match(new, time)
+        for stay in left:
+            stay.died = time
+        self._items = new
 
-    def join(self, item: object, time: int, value: object = None) -> Entry:
-        entry = super().join(item, time, item if type(item) is int else None)
-        if "" not in entry.cells:
-            entry.trail = trail_in(item)
-        return entry
+    def _match(self, new: list[object], time: int) -> Iterable[Stay[Found]]:
+        """After any change at all, as in a heap, pair the items with their stays. Returns those left over."""
+        self.budget.charge(2 * len(new))
+        stays: dict[object, Stay[Found]] = dict(zip(_keys(self._items), self._live, strict=True))
+        pairs = zip(_keys(new), new, strict=True)
+        self._live = [stays.pop(key) if key in stays else self._add(item, time) for key, item in pairs]
+        return stays.values()
+
+    def _add(self, item: object, time: int) -> Stay[Found]:
+        stay = self.join(cells_in(item), time, item)
+        if ITSELF not in stay.what:
+            stay.trail = trail_in(item)
+        return stay
+
+
+def _keys(items: list[object]) -> Sequence[object]:
+    """A different key for each item, by identity. The second copy of an object is told from the first."""
+    ids = list(map(id, items))
+    if len(set(ids)) == len(ids):
+        return ids
+    copies: Counter[int] = Counter()
+    keys: list[object] = []
+    for each in ids:
+        keys.append((each, copies[each]) if copies[each] else each)
+        copies[each] += 1
+    return keys
+
+
+class ChainWatch(ListWatch):
+    """A linked list. Its target is the object and the attribute that hold the first link."""
+
+    onward = ""  # the attribute that leads to the next link, once there are two
+
+    def contents(self) -> list[object]:
+        owner, part = self.target
+        link = first = getattr(owner, part, None)
+        self.onward = self.onward or next(
+            (k for k, v in attributes(link).items() if type(v) is type(link)), ""
+        )
+        links: list[object] = []
+        for _ in range(20 * self.maze.rows * self.maze.cols):
+            if link is None or (links and link is first):
+                return links
+            links.append(link)
+            link = getattr(link, self.onward, None)
+        self.lost = True
+        return []
+
+    def text(self) -> Callable[[], str]:
+        return f"<{len(self._items)} linked>".__str__
+
+    def items(self) -> list[Stay[Found]]:
+        return [stay for stay in self.stays if stay.what]  # a dummy link holds nothing
 
 
 class SetWatch(Watch):
     def reset(self) -> None:
-        self.items: set[object] = set()
-        self.live: dict[object, Entry] = {}
+        self._items: set[object] = set()
+        self._live: dict[object, Stay[Found]] = {}
 
-    def compare(self, time: int) -> int:
-        new = self.target - self.items
+    def compare(self, time: int, line: Line | None) -> None:
+        if not self.fits(len(self.target)):
+            return
+        new: set[object] = {
+            guess for guess in self.guesses if guess in self.target and guess not in self._items
+        }
+        if line is None or line.loads & _REMOVES or len(self._items) + len(new) != len(self.target):
+            new = self.target - self._items
+            self.budget.charge(len(self.target) // 4)
         for item in new:
-            self.live[item] = self.join(item, time)
-        self.items |= new
-        if len(self.items) != len(self.target):
-            for item in self.items - self.target:
-                self.live.pop(item).died = time
-                self.items.remove(item)
-        return len(self.items) // 400
+            self._live[item] = self.join(cells_in(item), time, True)
+        self._items |= new
+        if len(self._items) != len(self.target):
+            for item in self._items - self.target:
+                self._live.pop(item).died = time
+                self._items.remove(item)
 
 
 class DictWatch(Watch):
-    def reset(self) -> None:
-        self.items: dict[object, object] = {}
-        self.live: dict[object, Entry] = {}
+    keyed = True
 
-    def compare(self, time: int) -> int:
-        old, new = self.items, self.target
-        if len(new) == len(old) + 1 and not self.rebound and next(reversed(new)) not in old:
-            changed, cost = [next(reversed(new))], 0
+    def reset(self) -> None:
+        self._items: dict[object, object] = {}
+        self._live: dict[object, Stay[Found]] = {}
+
+    def compare(self, time: int, line: Line | None) -> None:
+        old, new = self._items, self.target
+        if not self.fits(len(new)):
+            return
+        if len(new) == len(old) + 1 and self.bound[-1] != time and next(reversed(new)) not in old:
+            changed = [next(reversed(new))]
         elif len(new) == len(old) and all(map(is_, new, old)):
-            changed, cost = list(compress(new, map(is_not, new.values(), old.values()))), len(new) // 250
+            changed = list(compress(new, map(is_not, new.values(), old.values())))
+            self.budget.charge(len(new) // 3)
         else:
             changed = [key for key, value in new.items() if old.get(key, old) is not value]
-            changed += old.keys() - new.keys() if len(new) != len(old) or self.rebound else []
-            cost = len(new) // 100
+            changed += old.keys() - new.keys()
+            self.budget.charge(len(new))
         for key in changed:
-            if key in old:
-                self.live.pop(key).died = time
-            if key in new:
-                old[key] = new[key]
-                self.live[key] = self.join(key, time, new[key])
-            else:
+            # A line that only reads a defaultdict adds its default, which is no entry of the learner's.
+            default = line and not line.overwrites and key not in old and hasattr(new, "default_factory")
+            if key in self._live:
+                self._live.pop(key).died = time
+            if key not in new:
                 del old[key]
-        return cost
-
-
-class GridWatch(Watch):
-    """Nested lists, an array or a flat list with a place per cell. An entry is a place that has changed."""
-
-    def reset(self) -> None:
-        self.first: Any = None
-        self.items: Any = None
-        self.live: dict[Cell, Entry] = {}
-
-    def text(self) -> str:
-        return f"<grid, {len(self.live)} marked>" if not self.lost else brief(self.target)
-
-    def compare(self, time: int) -> int:
-        grid = self.target
-        if self.first is None or self.rebound:
-            for entry in self.live.values():
-                entry.died = time
-            self.live.clear()
-            self.first, self.items = self._copy(), self._copy()
-            return 0
-        for row, col, value in self._array_changes() if isinstance(grid, np.ndarray) else self._changes():
-            if (row, col) in self.live:
-                self.live.pop((row, col)).died = time
-            first = self.first[row][col]
-            if value != (first.tolist() if isinstance(first, np.ndarray | np.generic) else first):
-                self.live[row, col] = self.join((row, col), time, value)
-        return 0
-
-    def _copy(self) -> Any:
-        return self._array().copy() if isinstance(self.target, np.ndarray) else [*map(list, self._rows())]
-
-    def _array(self) -> Any:
-        return self.target.reshape(self.maze.shape) if self.target.ndim == 1 else self.target
-
-    def _rows(self) -> Any:
-        grid, cols = self.target, self.maze.cols
-        if isinstance(grid[0], list):
-            return grid
-        return [list(grid[index : index + cols]) for index in range(0, len(grid), cols)]
-
-    def _changes(self) -> list[tuple[int, int, Any]]:
-        rows = self._rows()
-        changes = [
-            (row, col, value)
-            for row, (new, old) in enumerate(zip(rows, self.items, strict=True))
-            if new != old
-            for col, value in enumerate(new)
-            if value != old[col]
-        ]
-        for row, col, value in changes:
-            self.items[row][col] = value
-        return changes
-
-    def _array_changes(self) -> list[tuple[int, int, Any]]:
-        # Bytes compare quickly whatever the type, and `items` keeps the objects behind them alive.
-        grid = self._array()
-        new, old = grid.tobytes(), self.items.tobytes()
-        if new == old:
-            return []
-        differ = (np.frombuffer(new, np.uint8) != np.frombuffer(old, np.uint8)).nonzero()[0]
-        size, changes = len(new) // (self.maze.rows * self.maze.cols), []
-        for place in sorted({index // size for index in differ.tolist()}):
-            row, col = divmod(place, self.maze.cols)
-            self.items[row, col] = grid[row, col]
-            changes.append((row, col, grid[row, col : col + 1].tolist()[0]))
-        return changes
-
-
-def watch_for(value: Any, maze: Maze) -> tuple[type[Watch], Any] | None:
-    """The kind of watch that suits a value, and the object to watch."""
-    cells = maze.rows * maze.cols
-    if isinstance(value, queue.Queue):
-        return ListWatch, value.queue
-    if isinstance(value, np.ndarray):
-        fits = value.shape[:2] == maze.shape or value.shape == (cells,)
-        return (GridWatch, value) if fits and value.flags.writeable else None
-    if isinstance(value, list | bytearray) and value:
-        first: Any = value[0]
-        if len(value) == cells > 2 and (first is None or isinstance(first, int | float)):
-            return GridWatch, value
-        if len(value) == maze.rows and all(type(row) is list and len(row) == maze.cols for row in value):
-            # In a maze of one row, [[start]] and [[row, col]] are frontiers that look like grids.
-            if maze.rows > 1 or maze.start not in (cell_in(first), cell_in(first[0])):
-                return GridWatch, value
-    for types, kind in ((list | deque, ListWatch), (set | frozenset, SetWatch), (dict, DictWatch)):
-        if isinstance(value, types):
-            return kind, value
-    return None
+                continue
+            old[key] = new[key]
+            if not default:
+                self._live[key] = self.join(cells_in(key), time, new[key])

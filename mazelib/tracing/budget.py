@@ -1,0 +1,84 @@
+"""How much a guarded call may spend. Every limit of the guard is in this file.
+
+Lines come first, so that a run stops at the same step on any machine. The thread's CPU time counts only
+where single lines are slow, and the wall clock only as a backstop. Progress, which is a cell that a
+variable has not held before, pays back all three: a search goes on for as long as it finds new cells.
+"""
+
+import time
+from importlib.util import find_spec
+from typing import Literal
+
+CLASSROOM = 51 * 51  # cells; past this size the limits grow with the maze
+LINES = 60_000
+LINES_FOR_A_NEW_CELL = 200
+LINES_FOR_GOING_IN_CIRCLES, OFTEN = 12, 8  # charged once cells have joined more often than that, on average
+ITEMS_TO_A_LINE = 100  # looking through a large variable is charged too
+SECONDS_OF_SLOW_LINES, QUICK_LINE = 2.0, 50e-6
+SECONDS_OF_WAITING = 20.0
+MEGABYTES = 120
+DEEPEST = 10_000
+PRINTED = 2_000
+
+Overdrawn = Literal["endless", "memory", "waited"]
+_cpu_time = getattr(time, "thread_time", time.process_time)  # WebAssembly has no threads
+
+
+class Budget:
+    """What is left to one call. The guard takes 1 from `left` for each line, and calls `audit` when due."""
+
+    def __init__(self, cells: int, lines: int | None = None) -> None:
+        self.growth = max(1.0, cells / CLASSROOM)
+        self.lines = lines or int(max(min(3_000 * cells, LINES), 60 * cells))
+        self.left: float = self.lines
+        self._most_cells = 5 * cells + 20  # parents, distances and walls come along with the cells
+        self.ran = 0  # lines in all
+        self._slow = self._used = 0.0
+        self._memory: int | None = None
+        self.resume()
+
+    def resume(self) -> None:
+        """Start the clocks afresh, as after an import, which is not the learner's work."""
+        self._cpu, self._ran_then, self._memory = _cpu_time(), self.ran, None
+        self._since = self.due = time.perf_counter()
+
+    def progress(self) -> None:
+        self.left = min(self.lines, self.left + LINES_FOR_A_NEW_CELL)
+        self._slow, self._since = 0.0, self.due
+
+    def joined(self, seen: set[object], before: int, joins: int) -> None:
+        """Something has joined a variable, the last of `joins`. It had held `before` different cells."""
+        if before < len(seen) <= self._most_cells:
+            self.progress()
+        elif joins > OFTEN * (len(seen) + 1):
+            self.left -= LINES_FOR_GOING_IN_CIRCLES
+
+    def charge(self, items: int) -> None:
+        self.left -= items // ITEMS_TO_A_LINE
+
+    def waited_too_long(self) -> bool:
+        return time.perf_counter() - self._since > SECONDS_OF_WAITING * self.growth
+
+    def audit(self) -> Overdrawn | None:
+        """Which limit has been passed, if any."""
+        cpu = _cpu_time()
+        self._used += cpu - self._cpu
+        self._slow += max(0.0, cpu - self._cpu - (self.ran - self._ran_then) * QUICK_LINE)
+        self._cpu, self._ran_then, self.due = cpu, self.ran, time.perf_counter() + 0.002
+        if self.left < 0 or self._slow > SECONDS_OF_SLOW_LINES * self.growth:
+            return "endless"
+        if self._used > 0.03:
+            self._used = 0.0
+            if self._memory_gained() > MEGABYTES * 2**20 * self.growth:
+                return "memory"
+        return "waited" if self.waited_too_long() else None
+
+    def _memory_gained(self) -> int:
+        """Since the first look. Filling memory takes time, so a short run needs none, and no psutil."""
+        if not find_spec("psutil"):  # as in WebAssembly
+            return 0
+        import psutil
+
+        now = psutil.Process().memory_info().rss
+        self._memory = self._memory or now
+        return int(now - self._memory)

@@ -1,0 +1,3 @@
+from mazelib.tracing import running
+
+running.STRICT = True

@@ -1,0 +1,144 @@
+"""A panel is true or blank, and for the styles that courses teach it is not blank."""
+
+import linecache
+
+import numpy as np
+import pytest
+import right_solvers as right
+from object_solvers import LIKE_BFS, on_a_grid
+from samples import drawn, room
+from wrong_solvers import SETS, define, slip
+
+from mazelib import bfs, dfs, dfs_recursive, dfs_stack, example, generate, trace
+from mazelib.tracing import running
+from mazelib.tracing.running import run_by_line
+from mazelib.tracing.sentences import sentence
+
+MAZES = [
+    example("garden"),
+    example("blocked"),
+    room(4, 4),
+    generate(5, 9, loops=0.4, seed=2).replace(start=(2, 6)),
+]
+
+
+def panels(step):
+    visited = None if step.visited is None else np.argwhere(step.visited).tolist()
+    return step.kind, step.current, step.frontier, visited, step.previous
+
+
+@pytest.mark.parametrize("solver", LIKE_BFS)
+@pytest.mark.parametrize("maze", MAZES, ids=range(len(MAZES)))
+def test_every_panel_of_a_taught_style_is_that_of_bfs(solver, maze):
+    assert list(map(panels, trace(solver, maze))) == list(map(panels, trace(bfs, maze)))
+
+
+def pushes_back(maze):
+    stack, links = [maze.start], {maze.start: None}
+    while stack:
+        cell = stack.pop()
+        if cell == maze.end:
+            return [*stack, cell]
+        for other in maze.neighbors(cell):
+            if other not in links:
+                links[other] = cell
+                stack += [cell, other]
+                break
+
+
+def counts_its_tries(maze):
+    stack, seen = [(maze.start, 0)], {maze.start}
+    while stack and stack[-1][0] != maze.end:
+        cell, tried = stack[-1]
+        stack[-1] = cell, tried + 1
+        if tried == 4:
+            stack.pop()
+        elif maze.is_open(other := maze.around(cell)[tried]) and other not in seen:
+            seen.add(other)
+            stack.append((other, 0))
+    return [cell for cell, _ in stack] or None
+
+
+@pytest.mark.parametrize("solver", [pushes_back, counts_its_tries, right.dfs_keeps_ancestors])
+@pytest.mark.parametrize("maze", MAZES, ids=range(len(MAZES)))
+def test_other_stacks_enter_and_retreat_as_dfs_does(solver, maze):
+    theirs, ours = ([panels(step)[:4] for step in trace(each, maze)[1:]] for each in (solver, dfs))
+    assert theirs == ours or theirs == ours[:-1]  # the start is not retreated from if it was never pushed
+
+
+def test_levels_are_followed_to_the_last():
+    assert trace(right.bfs_levels, example("blocked")).order == trace(bfs, example("blocked")).order
+
+
+def test_a_name_gives_no_role():
+    solver = slip(SETS, "todo", "to_visit", "seen", "parent", "came_from", "visited")
+    assert list(map(panels, trace(solver, example()))) == list(map(panels, trace(bfs, example())))
+
+
+def test_a_table_that_is_never_consulted_is_not_visited():
+    run = trace(slip(bfs, " and not visited[neighbor]", ""), example("tiny"))
+    assert run[2].visited is None and "visited" not in run[2].explanation
+
+
+def test_a_dict_of_whole_paths_does_not_point_every_arrow_at_the_start():
+    solver = slip(
+        SETS,
+        *("came_from = {}", "came_from = {maze.start: [maze.start]}"),
+        *("came_from[there] = here", "came_from[there] = came_from[here] + [there]"),
+        *("reconstruct_path(came_from, maze.start, maze.end)", "came_from[here]"),
+    )
+    assert trace(solver, example("garden"))[-1].previous is None
+
+
+def test_an_adapters_questions_are_not_the_search():
+    source = "def f(maze):\n graph = {c: maze.neighbors(c) for c in np.ndindex(maze.shape)}\n"
+    assert (
+        trace(define(source + " return __import__('mazelib').shortest_path(maze)", "f"), room(3, 3)).order
+        == []
+    )
+
+
+def test_a_stack_that_is_never_popped_enters_only_what_it_reads():
+    run = trace(slip(dfs_stack, "stack.pop()", "stack[-1]"), example("ring"))
+    assert run.order[:4] == [(0, 0), (1, 0), (2, 0), (2, 1)]
+    assert run[1].frontier == [(0, 0), (0, 1), (1, 0)]
+
+
+def test_a_lambda_is_replayed_as_the_function_that_searches():
+    run = run_by_line(lambda maze: on_a_grid(maze.to_grid("#", " "), maze.start, maze.end), example())
+    assert run.name == run.functions[0].co_name == "on_a_grid"
+
+
+def test_a_fault_in_the_tracer_is_a_blank(monkeypatch):
+    monkeypatch.setattr(running, "STRICT", False)
+    monkeypatch.setattr(running, "best_search", lambda *_: 1 / 0)
+    run = trace(SETS, example())
+    assert run.order == [] and run.path == bfs(example())
+
+
+def text_at(moment):
+    return linecache.getline(*moment.place).strip()
+
+
+def test_each_return_takes_its_cell_off_the_stack_and_shows_its_value():
+    run = run_by_line(dfs_recursive, example("tiny"))
+    returns = [
+        m for m in map(run.at_line, range(run.ticks)) if "explore" in sentence(m) and "returns" in sentence(m)
+    ]
+    assert [len(moment.cells(run.frontier)) for moment in returns] == [3, 4, 3, 2, 1, 0]
+    assert sentence(returns[0]).endswith("explore at (1, 0) returns False.")
+    assert sentence(returns[1]).endswith("explore at (2, 2) returns True.")
+    assert "returns True, which line" in sentence(returns[-1])
+
+
+def test_a_step_marks_the_line_that_makes_it():
+    run = run_by_line(dfs_recursive, example("tiny"))
+    assert [text_at(run.at(step)) for step in (4, 5)] == ["if explore(neighbor, cell):", "return False"]
+    assert "dead end" in sentence(run.at(5))
+    assert not any(item.next_out for item in run.at(4).waiting(9)[1])
+    assert text_at(run_by_line(right.bfs_objects, example("tiny")).at(2)) == "node = frontier.remove()"
+
+
+def test_what_was_printed_grows_with_the_steps():
+    run = run_by_line(slip(SETS, "pop(0)", "pop(0); print(here)"), drawn("S.E"))
+    assert [run.at(step).printed.count("\n") for step in range(4)] == [0, 1, 2, 3]

@@ -6,7 +6,21 @@ from matplotlib.colors import to_rgb
 from samples import drawn, room
 from wrong_solvers import WRONG, slip
 
-from mazelib import MazeError, bfs, dfs, dfs_backtracking, draw, draw_step, example, generate, parse, trace
+from mazelib import (
+    MazeError,
+    bfs,
+    dfs,
+    dfs_backtracking,
+    draw,
+    draw_step,
+    example,
+    export,
+    generate,
+    parse,
+    stepper,
+    trace,
+    worksheet,
+)
 from mazelib.drawing import style
 from mazelib.drawing.board import Board, Painter
 from mazelib.drawing.png import as_image
@@ -83,6 +97,41 @@ def test_draw_step_gives_three_heatmaps_of_any_shape(maze):
     assert [ax.get_title() for ax in figure.axes if ax.images] == ["maze", "visited", "previous"]
     with pytest.raises(MazeError, match="Expected a Step"):
         draw_step(maze)
+
+
+def all_pictures(folder):
+    maze = example("small")
+    run, saved = trace(bfs, maze), []
+    for figure in (draw(maze, run.path).figure, draw_step(run[3])):
+        figure.canvas.draw()
+        saved.append(bytes(figure.canvas.buffer_rgba()))
+    files = [export(run, folder / f"x.{kind}", steps=[3, -1])[0] for kind in ("pdf", "png", "gif", "html")]
+    files.append(worksheet(run, folder / "sheet.pdf"))
+    bundles = [shown._repr_mimebundle_()[0]["image/png"] for shown in (maze, stepper(bfs, maze))]
+    return [hash(picture) for picture in (*saved, *(file.read_bytes() for file in files), *bundles)]
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_the_users_matplotlib_settings_change_no_picture(tmp_path):
+    usual = all_pictures(tmp_path)
+    settings = {"image.origin": "lower", "text.usetex": True, "figure.autolayout": True, "font.size": 30}
+    with pyplot.style.context(["dark_background", settings]):
+        assert all_pictures(tmp_path) == usual
+        assert matplotlib.rcParams["image.origin"] == "lower"
+
+
+def test_on_the_users_axes_the_walls_are_the_same_way_up_as_the_path():
+    with matplotlib.rc_context({"image.origin": "lower", "figure.constrained_layout.use": True}):
+        ax = draw(drawn("S./#E"), ax=pyplot.subplots()[1])
+        ax.figure.canvas.draw()
+    x, y = ax.transData.transform((0, 1))
+    assert has_color(np.asarray(ax.figure.canvas.buffer_rgba())[-int(y), int(x)], style.WALL)
+
+
+def test_the_numbers_of_the_lessons_largest_heatmap_are_as_tall_as_its_labels():
+    panel = Board(Scene(trace(bfs, example("loops"))._run).panels()).panels[1]
+    digits = panel.symbol(1, *panel.maze.end)[0].get_extents()
+    assert digits.height * panel.cell >= 8 and digits.width < 0.9  # an 11 px label's digits are 8 px tall
 
 
 def test_a_maze_shows_what_was_assumed():

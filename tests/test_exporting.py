@@ -2,10 +2,24 @@ import re
 
 import pytest
 from PIL import Image
-from samples import room
+from samples import room, scattered
+from wrong_solvers import BFS, slip
 
-from mazelib import MazeError, bfs, dfs, example, export, generate, trace, worksheet
-from mazelib.exporting import progress, slides, worksheets
+from mazelib import (
+    MazeError,
+    bfs,
+    bfs_paths,
+    dfs,
+    dfs_backtracking,
+    dfs_recursive,
+    dfs_stack,
+    example,
+    export,
+    generate,
+    trace,
+    worksheet,
+)
+from mazelib.exporting import progress, rules, slides, worksheets
 
 RUN = trace(bfs, example("tiny"))
 TITLE = r"From $5 to $\nonsense <b>"
@@ -25,6 +39,31 @@ def test_png_frames_are_numbered_by_step(tmp_path):
     files = export(RUN, tmp_path / "x.png", steps=[0, 2, -1])
     assert [file.name for file in files] == ["x_000.png", "x_002.png", "x_006.png"]
     assert sorted(tmp_path.iterdir()) == files
+
+
+def test_a_second_export_replaces_the_first_ones_frames_and_nothing_else(tmp_path):
+    export(RUN, tmp_path / "x[1].png")
+    others = [
+        *export(RUN, tmp_path / "x[1]_001.png", steps=[0]),
+        tmp_path / "x[1]_2024.png",
+        tmp_path / "x[1]_777.png",
+    ]
+    Image.new("P", (2340, 9)).save(others[1])
+    others[2].write_text("no picture")
+    files = export(trace(bfs, room(1, 2)), tmp_path / "x[1].png")
+    assert len(files) == 3 and set(tmp_path.iterdir()) == {*files, *others}
+
+
+def test_a_frame_never_takes_the_place_of_another_picture(tmp_path):
+    Image.new("RGB", (9, 9)).save(tmp_path / "x_001.png")
+    with pytest.raises(MazeError, match="is not a frame"):
+        export(RUN, tmp_path / "x.png")
+    assert [file.name for file in tmp_path.iterdir()] == ["x_001.png"]
+
+
+def test_every_slide_of_a_run_that_was_cut_off_says_so():
+    run = trace(slip(BFS, "popleft()", "popleft() if visited.sum() < 4 else 1 / 0"), example())._run
+    assert any("was cut off" in text.get_text() for text in slides._Slide(run, "", 1).board.figure.texts)
 
 
 def test_the_longest_21x21_solve_is_a_small_page(tmp_path):
@@ -62,19 +101,58 @@ def test_an_interrupted_export_leaves_the_old_file_alone(tmp_path, monkeypatch, 
 
 
 def test_long_work_shows_a_progress_bar(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "monotonic", iter(range(0, 100, 2)).__next__)
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     assert list(progress.tracked(range(4))) == [0, 1, 2, 3]
-    assert "3 of 4" in capsys.readouterr().err
+    assert "0/4" in capsys.readouterr().err
+
+
+def texts(page):
+    return {text.get_text() for text in page.texts}
+
+
+def by_the_words(words, maze):
+    """A student who knows only the sheet's rules. Gives the cell and the frontier of each step."""
+    held, marked, rows = [maze.start], {maze.start}, []
+    if "retreat" not in words:
+        while held and not (rows and rows[-1][0] == maze.end):
+            cell = held.pop(0 if "takes the cell at the front" in words else -1)
+            new = [other for other in maze.neighbors(cell) if other not in marked and cell != maze.end]
+            held, marked = held + new, marked | set(new)
+            rows.append((cell, held.copy()))
+        return rows
+    rows, led_to = [(maze.start, held.copy())], {maze.start: set()}
+    while held and held[-1] != maze.end:
+        if new := [other for other in maze.neighbors(held[-1]) if other not in marked | led_to[held[-1]]]:
+            cell = new[0]
+            led_to[held[-1]].add(cell)
+            held, marked, led_to[cell] = [*held, cell], marked | {cell}, set()
+        else:
+            cell = held.pop()
+            marked -= {cell} if "Rub out its mark" in words else set()
+        rows.append((cell, held.copy()))
+    return rows
+
+
+@pytest.mark.parametrize("solver", [bfs, bfs_paths, dfs_stack, dfs, dfs_recursive, dfs_backtracking])
+def test_following_a_worksheets_rules_gives_its_key(solver):
+    for seed in range(25):
+        run = trace(solver, scattered(seed, longest=4))
+        words = " ".join(rules.rules_for(run._run)[0])
+        assert by_the_words(words, run.maze) == [(step.current, step.frontier) for step in run[1:]]
+
+
+def test_a_search_that_follows_other_rules_gets_its_code_on_the_sheet():
+    backwards = slip(BFS, "maze.around(cell)", "maze.around(cell)[::-1]")
+    sheet = " ".join(texts(worksheets._pages(trace(backwards, example())._run, "", key=False)[0]))
+    assert "Follow the code below" in sheet and "[::-1]" in sheet and "at the front" not in sheet
 
 
 def test_a_worksheet_keeps_its_answers_on_their_own_page(tmp_path):
     assert pages(worksheet(RUN, tmp_path / "x.pdf", title=TITLE)) == 2
     sheet, key = (worksheets._pages(RUN._run, "", key)[0] for key in (False, True))
-    assert ["(0,1) (1,0)" in [text.get_text() for text in page.texts] for page in (sheet, key)] == [
-        False,
-        True,
-    ]
+    assert {"(0,1) (1,0)", "(1,0) (1,1)"} <= texts(key)
+    assert "(0,1) (1,0)" in texts(sheet) and "(1,0) (1,1)" not in texts(sheet)  # step 1 is worked
     assert [len(page.axes[0].lines[0].get_xdata()) for page in (sheet, key)] == [0, 5]
     with pytest.raises(MazeError, match="at most 100 steps"):
         worksheet(trace(bfs, generate(31, 31, seed=1)), tmp_path / "y.pdf")

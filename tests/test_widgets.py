@@ -272,6 +272,20 @@ def upload(pad, content):
     pad._pad._handle_custom_msg({"file": "mine.txt"}, [memoryview(content)])
 
 
+@pytest.mark.parametrize(
+    ("content", "expected", "note"),
+    [
+        ("#####/#...#/#####", "#####/#S.E#/#####", "the start at (1, 1) and the end at (1, 3)"),
+        ("#####/#.S.#/#####", "#####/#.SE#/#####", "put the end at (1, 3)"),
+        ("#####/#.E.#/#####", "#####/#SE.#/#####", "put the start at (1, 1)"),
+    ],
+)
+def test_an_upload_gets_the_ends_that_it_lacks(content, expected, note):
+    pad = editor()
+    upload(pad, content.replace("/", "\n").encode())
+    assert pad.maze == drawn(expected) and note in words(pad) and "start=" not in words(pad)
+
+
 @pytest.mark.parametrize("tool", ["clear", "random"])
 def test_the_editor_shows_that_moves_are_forbidden_and_a_fresh_maze_allows_all(tool):
     pad = editor()

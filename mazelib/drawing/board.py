@@ -6,7 +6,6 @@ from math import ceil
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.text import Text
 from PIL import Image
 
@@ -45,9 +44,7 @@ class Board:
         self.width, self.height = (round(side / density) for side in self.pixels)
 
         with style.own_settings():
-            self.figure = figure or Figure(dpi=100 * density)
-        # With None for an engine, saving the figure would bring back the user's automatic layout.
-        self.figure.set_layout_engine(PlaceHolderLayoutEngine(adjust_compatible=True, colorbar_gridspec=True))
+            self.figure = figure or Figure(dpi=100 * density, layout=style.fixed_layout())
         self.figure.set_size_inches(tuple((np.array(self.pixels) + 0.01) / (100 * density)))
         self.figure.set_facecolor(style.WHITE)
         self.boxes: list[tuple[slice, slice]] = []

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -69,27 +70,45 @@ def path_title(maze: Maze, path: Sequence[Cell] | None) -> str:
 
 
 def draw(maze: Maze, path: Iterable[Cell] | None = None, ax: Axes | None = None) -> Axes:
-    """Draw a maze, and a path on it, on `ax` or on a new pyplot figure. Returns the Axes."""
+    """Draw a maze, and a path on it, on `ax` or on a new pyplot figure. Returns the Axes.
+
+    >>> from mazelib import bfs, example
+    >>> maze = example("tiny")
+    >>> draw(maze, bfs(maze)).get_title()
+    'a path of 4 moves'
+    """
     require_maze(maze)
     cells = None if path is None else as_cells(path)
     if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.subplots(figsize=(5.5, 5.5 * min(1, maze.rows / maze.cols + 0.15)))[1]
+        figure = _new_figure((5.5, 5.5 * min(1, maze.rows / maze.cols + 0.15)))
+        with style.own_settings():
+            return draw(maze, cells, figure.add_subplot())
     box = ax.get_window_extent()
     panel = MazePanel(maze, path_title(maze, cells))
-    panel.attach(ax, min(box.width / maze.cols, box.height / maze.rows) * 100 / ax.figure.dpi, 13)
+    with style.LOCK, rc_context({"text.usetex": False}):  # the caller's Axes keeps the caller's colors
+        panel.attach(ax, min(box.width / maze.cols, box.height / maze.rows) * 100 / ax.figure.dpi, 13)
     panel.paint(panel.blank(), pack(cells or []))
     return ax
 
 
-def draw_step(step: Step) -> Figure:
-    """Draw a step's maze, `visited` and `previous`, with its sentence, on a new pyplot figure."""
+def _new_figure(size: tuple[float, float] | None = None) -> Figure:
+    # Not within own_settings: pyplot's first figure sets up the notebook's backend, which must last.
     from matplotlib import pyplot
 
+    return pyplot.figure(figsize=size, facecolor=style.WHITE, layout=style.fixed_layout())
+
+
+def draw_step(step: Step) -> Figure:
+    """Draw a step's maze, `visited` and `previous`, with its sentence, on a new pyplot figure.
+
+    >>> from mazelib import bfs, example, trace
+    >>> figure = draw_step(trace(bfs, example("tiny"))[2])
+    >>> [ax.get_title() for ax in figure.axes]
+    ['maze', 'visited', 'previous']
+    """
     moment = moment_of(step)
     scene, sentence = Scene(moment.run), textwrap.wrap(repr(step), 125, max_lines=5)
-    board = Board(scene.panels(), figure=pyplot.figure(), below=17 * len(sentence) + 8)
+    board = Board(scene.panels(), figure=_new_figure(), below=17 * len(sentence) + 8)
     board.paint(scene.states(moment))
     board.write("\n".join(sentence), board.height - 17 * len(sentence) - 4, 12)
     return board.figure

@@ -81,13 +81,19 @@ class Panel:
     def _label(self) -> None:
         ax, maze, font = self.ax, self.maze, self.font
         ax.set_title(
-            self.title, fontsize=(font + 1) * PT, pad=4, y=1 + (font + 4) / self.height, parse_math=False
+            self.title,
+            loc="center",
+            usetex=False,
+            fontsize=(font + 1) * PT,
+            pad=4,
+            y=1 + (font + 4) / self.height,
+            parse_math=False,
         )
         for axis, count in ((ax.xaxis, maze.cols), (ax.yaxis, maze.rows)):
             room = max(1, int(count * self.cell / (font * (0.9 + 0.65 * len(str(count))))))
             locator = MaxNLocator(min(room, 12), integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
             ticks = [int(tick) for tick in locator.tick_values(0, max(1, count - 1)) if 0 <= tick < count]
-            axis.set_ticks(ticks, [str(tick) for tick in ticks])
+            axis.set_ticks(ticks, [str(tick) for tick in ticks], usetex=False)
         ax.tick_params(labelsize=(font - 1) * PT, length=0, pad=2, labeltop=True, labelbottom=False)
         ax.grid(False)
         self.artists += ax.spines.values()

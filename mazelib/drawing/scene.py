@@ -52,10 +52,9 @@ class Scene:
             for code, direction in enumerate(Direction, 1):
                 self.points[(down == direction.value[0]) & (right == direction.value[1])] = code
 
-    def maze_panel(self, title: str = "maze") -> MazePanel:
-        down = self.run.descends
+    def maze_panel(self, title: str = "maze", retreats: bool = True) -> MazePanel:
         labels = {MazePanel.CURRENT: "current"}
-        labels |= {MazePanel.LEAVING: "retreat"} if down else {}
+        labels |= {MazePanel.LEAVING: "retreat"} if self.run.descends and retreats else {}
         labels |= (
             {MazePanel.FRONTIER: "frontier"} if self.run.frontier and "frontier" not in self.hidden else {}
         )

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
@@ -18,6 +19,7 @@ from PIL import Image
 
 WHITE, INK, WALL, GRID = "#ffffff", "#101010", "#3b4048", "#c4c4c4"
 VISITED, FRONTIER, CURRENT, PATH = "#c6def1", "#f5b23c", "#aa3377", "#117733"
+TROUBLE = "#cc3311"
 POINTS = {"right": "#77aadd", "left": "#eedd88", "up": "#ffaabb", "down": "#44bb99"}
 ORDER = ListedColormap(colormaps["YlGnBu"](np.linspace(0.1, 0.72, 40)))
 
@@ -30,6 +32,11 @@ def own_settings() -> Iterator[None]:
     """Matplotlib's defaults in place of the user's settings. It reads them both to make and to draw."""
     with LOCK, matplotlib.style.context("default"):
         yield
+
+
+def fixed_layout() -> PlaceHolderLayoutEngine:
+    """A layout that moves nothing. With none at all, saving a figure brings back the user's."""
+    return PlaceHolderLayoutEngine(adjust_compatible=True, colorbar_gridspec=True)
 
 
 @dataclass(frozen=True)

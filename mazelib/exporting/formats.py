@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mazelib.drawing.style import own_settings
 from mazelib.exporting.page import write_page
-from mazelib.exporting.slides import write_frames, write_gif, write_pdf
+from mazelib.exporting.slides import earlier_frames, refuse_to_replace, write_frames, write_gif, write_pdf
 from mazelib.files import FilePath, as_path, staged
 from mazelib.maze import MazeError, is_whole
 from mazelib.tracing.steps import Trace, run_of
@@ -26,6 +26,14 @@ def export(
     """Write a trace as .html (a player), .gif, .pdf (a page a step) or .png (x_000.png, x_001.png, ...).
 
     `steps` chooses the steps, as in `range(0, len(trace), 10)`. Returns the files written.
+    New frames replace all those of an earlier export under the same name.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from mazelib import bfs, example, trace
+    >>> with TemporaryDirectory() as folder:
+    ...     files = export(trace(bfs, example("tiny")), f"{folder}/bfs.png", steps=[0, -1])
+    >>> [file.name for file in files]
+    ['bfs_000.png', 'bfs_006.png']
     """
     run, target = run_of(trace), as_path(path)
     suffix = target.suffix.lower()
@@ -45,5 +53,12 @@ def export(
     heading = f"{run.name} on the {run.maze.rows}x{run.maze.cols} maze" if title is None else str(title)
     with staged(target) as file, own_settings():
         write(run, [every[step] for step in chosen], heading, file)
-        names = sorted(written.name for written in file.parent.iterdir())
-    return [target.with_name(name) for name in names] if suffix == ".png" else [target]
+        if suffix != ".png":
+            return [target]
+        real = target.resolve()
+        frames = sorted(real.with_name(written.name) for written in file.parent.iterdir())
+        refuse_to_replace(frames)
+        left_over = set(earlier_frames(real)) - set(frames)
+    for frame in left_over:  # only now that the new ones are in place
+        frame.unlink()
+    return [target.with_name(frame.name) for frame in frames]

@@ -1,39 +1,18 @@
 """A progress bar for long work."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from time import monotonic
+from collections.abc import Iterable, Sequence
 
 from IPython.core.getipython import get_ipython
-from IPython.display import HTML, DisplayHandle
+from tqdm import tqdm
+
+_PATIENCE = 1  # seconds
 
 
-def tracked(steps: Sequence[int]) -> Iterator[int]:
-    """The steps, with a bar once the work has taken a second: in a notebook, or on a terminal."""
+def tracked(steps: Sequence[int]) -> Iterable[int]:
+    """The steps, with a bar once the work has taken a while: in a notebook, or on a terminal."""
+    # The bar is text, since a widget would leave a dead link in a saved notebook. There stderr is red.
     in_notebook = hasattr(get_ipython(), "kernel")
-    due, handle = monotonic() + 1, None
-    try:
-        for done, step in enumerate(steps):
-            if monotonic() > due:
-                due = monotonic() + 0.2
-                if in_notebook:
-                    bar = HTML(
-                        f'<progress value="{done}" max="{len(steps)}"></progress> {done} of {len(steps)}'
-                    )
-                    if handle:
-                        handle.update(bar)
-                    else:
-                        handle = DisplayHandle()
-                        handle.display(bar)
-                elif sys.stderr.isatty():
-                    print(
-                        f"\r[{'#' * (30 * done // len(steps)):30}] {done} of {len(steps)}",
-                        end="",
-                        file=sys.stderr,
-                    )
-            yield step
-    finally:
-        if handle:
-            handle.update(HTML(""))
-        elif sys.stderr.isatty():
-            print("\r" + " " * 50, end="\r", file=sys.stderr)
+    file = sys.stdout if in_notebook else sys.stderr
+    seen = in_notebook or file.isatty()
+    return tqdm(steps, unit="step", delay=_PATIENCE, leave=False, file=file, disable=not seen)

@@ -1,7 +1,8 @@
 """Steps as pictures with their words: a GIF, a PDF or numbered PNG frames."""
 
+import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from mazelib.drawing.board import Board, Painter
 from mazelib.drawing.png import as_image
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.progress import tracked
+from mazelib.maze import MazeError
 from mazelib.tracing.record import Run
 from mazelib.tracing.sentences import sentence
 from mazelib.words import clipped
@@ -24,9 +26,10 @@ class _Slide:
     def __init__(self, run: Run, title: str, density: float) -> None:
         self.scene = Scene(run)
         self.board = Board(
-            self.scene.panels(), replace(style.LECTURE, density=density), above=46, below=_WORDS
+            self.scene.panels(), replace(style.LECTURE, density=density), above=52, below=_WORDS
         )
         self.board.write(clipped(title, 85), 10, 23)
+        self.board.write(markup.cut_off(run), 36, 15).set_color(style.TROUBLE)
         top = self.board.height - _WORDS
         self.texts = self.board.write("", top + 8, 18), self.board.write("", top + 90, 18)
         self.texts[1].set_bbox({"boxstyle": "round,pad=0.25", "fc": style.FRONTIER, "lw": 0})
@@ -67,6 +70,30 @@ def write_frames(run: Run, steps: Sequence[int], title: str, file: Path) -> None
     digits = max(3, len(str(run.last)))
     for step, image in zip(steps, _Slide(run, title, 2).frames(steps), strict=True):
         image.save(file.with_stem(f"{file.stem}_{step:0{digits}}"), "png")
+
+
+def earlier_frames(target: Path) -> list[Path]:
+    """The frames that an earlier export to `target` has left. Other files so named are not among them."""
+    name = re.compile(rf"{re.escape(target.stem)}_\d{{3,}}{re.escape(target.suffix)}")
+    return [file for file in target.parent.iterdir() if name.fullmatch(file.name) and _is_frame(file)]
+
+
+def refuse_to_replace(files: Iterable[Path]) -> None:
+    """Refuse if a new frame would take the place of a file that is no frame."""
+    for file in files:
+        if file.exists() and not _is_frame(file):
+            raise MazeError(f"{file} is not a frame of an earlier export. Move it, or choose another name.")
+
+
+def _is_frame(file: Path) -> bool:
+    """A frame is known by its width and by our palette, which no other program would write."""
+    try:
+        with Image.open(file) as image:
+            return (
+                image.width == 2 * style.LECTURE.width and image.getpalette() == style.palette().getpalette()
+            )
+    except (OSError, Image.DecompressionBombError):
+        return False
 
 
 def write_pdf(run: Run, steps: Sequence[int], title: str, file: Path) -> None:

@@ -13,8 +13,9 @@ from mazelib.drawing.board import Board
 from mazelib.drawing.markup import trace_rows
 from mazelib.drawing.panels import MazePanel, PreviousPanel
 from mazelib.drawing.scene import Scene
+from mazelib.exporting.rules import rules_for, rules_from_source, worked_example, worked_steps
 from mazelib.files import FilePath, as_path, staged
-from mazelib.maze import BY_LETTER, MazeError
+from mazelib.maze import MazeError
 from mazelib.tracing.record import Run
 from mazelib.tracing.sentences import ending
 from mazelib.tracing.steps import Trace, run_of
@@ -23,11 +24,22 @@ from mazelib.words import clipped
 _MOST_STEPS, _LONGEST_SIDE = 100, 21
 _WIDTH, _HEIGHT, _ROW = 810, 1100, 26  # in hundredths of an inch: fits both A4 and Letter
 _COLUMNS = (40, 85, 215, 620, 770)
-_SIZE = style.Size(3 * _WIDTH // 2, 220, 13, 48)
+_SIZE = style.Size(3 * _WIDTH // 2, 190, 13, 38)
+_LINE, _LETTERS = 15, 126  # the height and the length of a line of the rules
+_MOST_CODE = 40  # lines
 
 
 def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path:
-    """Write a PDF: the maze, a blank trace table and a blank `previous` grid; then the answer key."""
+    """Write a PDF: the maze, a blank trace table and a blank `previous` grid; then the answer key.
+
+    The sheet states the rules of the search, and works the first step.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from mazelib import bfs, example, trace
+    >>> with TemporaryDirectory() as folder:
+    ...     worksheet(trace(bfs, example("tiny")), f"{folder}/sheet.pdf").name
+    'sheet.pdf'
+    """
     run, target = run_of(trace), as_path(path)
     if target.suffix.lower() != ".pdf":
         raise MazeError(f"A worksheet is a PDF. End the name {target.name!r} with .pdf.")
@@ -47,28 +59,44 @@ def worksheet(trace: Trace, path: FilePath, *, title: str | None = None) -> Path
     return target
 
 
-def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
-    maze, scene, last = run.maze, Scene(run), run.at(run.last)
-    panels = [
-        MazePanel(maze, "maze"),
-        PreviousPanel(maze, "previous"),
-    ]
-    height = Board(panels, _SIZE, above=130, keys=False).height
-    board = Board(panels, _SIZE, above=130, below=_HEIGHT - height, keys=False)
-    if key:
-        board.paint([(panels[0].blank(), run.path), (scene.previous_codes(last), None)])
-    code = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
-    order = ", ".join(BY_LETTER[letter].name.lower() for letter in maze.directions)
-    step = (
-        "enters one cell or retreats from one" if run.descends else "takes one cell and tries its neighbors"
+def _instructions(run: Run) -> tuple[list[str], list[str], Run]:
+    """The sheet's lines of prose, its lines of code, and the run whose `previous` is the key's."""
+    code: list[str] = []
+    if known := rules_for(run):
+        rules, model = known
+    else:
+        (rules, code), model = rules_from_source(run), run
+        if not 0 < len(code) <= _MOST_CODE:
+            rules[1] = rules[1].replace("the code below", f"your copy of {run.name}")
+            code = []
+    rules.append(
+        "Fill in a row for each step. If the search gets to E, draw on the maze the path that the arrows give."
     )
-    task = f"A cell is (row, col). A step {step}, in the order {order}. "
-    task += "Fill in a row for each step. "
-    task += "Draw in previous an arrow from each cell to the one that found it, and draw the path."
+    lines = []
+    for number, rule in enumerate(rules, 1):
+        lines += textwrap.wrap(rule, _LETTERS, initial_indent=f"{number}. ", subsequent_indent="    ")
+    lines += ["", *textwrap.wrap(f"The first rows are done for you. {worked_example(run)}", _LETTERS)]
+    return lines, code, model
+
+
+def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
+    maze, worked = run.maze, worked_steps(run)
+    prose, code, model = _instructions(run)
+    panels = [MazePanel(maze, "maze"), PreviousPanel(maze, "previous")]
+    above = 90 if key else 90 + _LINE * (len(prose) + len(code)) + 8
+    height = Board(panels, _SIZE, above=above, keys=False).height
+    board = Board(panels, _SIZE, above=above, below=_HEIGHT - height, keys=False)
+    arrows = Scene(model).previous_codes(model.at(model.last if key else worked))
+    board.paint([(panels[0].blank(), run.path if key else None), (arrows, None)])
+
+    label = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
     pages = [board.figure]
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
-    _write(pages[0], 40, 66, f"{code}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)
-    _write(pages[0], 40, 90, "\n".join(textwrap.wrap(task, 115)), 12)
+    _write(pages[0], 40, 66, f"{label}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)
+    for index, line in enumerate([] if key else [*prose, *code]):
+        _write(
+            pages[0], 40, 92 + _LINE * index, line, 11.5, "sans-serif" if index < len(prose) else "monospace"
+        )
 
     head, *rows = trace_rows(run)
     y = height + 14
@@ -80,19 +108,20 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
         tall = max(_ROW, 14 * max(map(len, cells)) + 10)
         if y + tall > _HEIGHT - 36:
             pages.append(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100)))
-            _write(pages[-1], 40, 36, f"{'Answer key, ' * key}{code}, continued", 12)
+            _write(pages[-1], 40, 36, f"{'Answer key, ' * key}{label}, continued", 12)
             y = 64
         if not index or y == 64:
             _row(pages[-1], y, _ROW, head)
             y += _ROW
-        # Step 0 is filled in, to show how.
-        _row(pages[-1], y, tall, ["\n".join(lines) for lines in cells] if key or not index else row[:1])
+        _row(pages[-1], y, tall, ["\n".join(lines) for lines in cells] if key or index <= worked else row[:1])
         y += tall
     return pages
 
 
-def _write(page: Figure, x: float, y: float, text: str, size: float) -> None:
-    page.text(x / _WIDTH, 1 - y / _HEIGHT, text, va="top", fontsize=size * 0.72, parse_math=False)
+def _write(page: Figure, x: float, y: float, text: str, size: float, family: str = "sans-serif") -> None:
+    page.text(
+        x / _WIDTH, 1 - y / _HEIGHT, text, va="top", fontsize=size * 0.72, family=family, parse_math=False
+    )
 
 
 def _row(page: Figure, y: float, tall: float, texts: list[str]) -> None:

@@ -59,7 +59,7 @@ class Comparison(Player):
         panels = [
             MazePanel(scene.run.maze, name[:30], absent="hidden")
             if name in self._switches.hidden
-            else scene.maze_panel(name[:30])
+            else scene.maze_panel(name[:30], retreats=scene.run.at(scene.run.last).retreat)
             for name, scene in zip(self._names, self._scenes, strict=True)
         ]
         return Board(panels, self._size)

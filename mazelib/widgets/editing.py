@@ -1,6 +1,7 @@
 """`editor`: paint a maze and watch it being solved."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,8 +15,10 @@ from mazelib.drawing import markup, style
 from mazelib.drawing.board import Board
 from mazelib.drawing.scene import Scene
 from mazelib.generating import generate
-from mazelib.maze import BY_LETTER, Maze, MazeError, require_maze
+from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, require_maze
+from mazelib.paths import as_cells
 from mazelib.reading import parse
+from mazelib.reading.ends import EndsError
 from mazelib.tracing.running import run_solver
 from mazelib.tracing.sentences import summary
 from mazelib.widgets.base import View, button, note_html, script, styled
@@ -73,6 +76,25 @@ def _resized(version: _Version, rows: int, cols: int) -> _Version:
     walls[start] = walls[end] = False
     whole = Maze(walls, start, end, maze.directions)
     return _Version(_fitted(whole, rows, cols), whole)
+
+
+def _with_ends(content: bytes) -> Maze:
+    """The maze in a file. An end that the file leaves open goes to its first or its last open cell."""
+    try:
+        return parse(content)
+    except EndsError as error:
+        cells = np.argwhere(~error.walls)
+    if not len(cells):
+        raise MazeError("It has no open cell.")
+    first, last = as_cells(cells[[0, -1]])
+    choices: list[dict[str, Cell]] = [{"end": last}, {"start": first}, {"start": first, "end": last}]
+    for ends in choices:
+        with suppress(EndsError):
+            maze = parse(content, start=ends.get("start"), end=ends.get("end"))
+            break
+    placed = " and ".join(f"the {name} at {cell}" for name, cell in ends.items())
+    note = f"The file does not settle the ends, so the editor has put {placed}. Drag S or E to move them."
+    return replace(maze, notes=(*maze.notes, note))
 
 
 def _moves_note(maze: Maze) -> str:
@@ -191,7 +213,7 @@ class Editor(View):
 
     def _upload(self, name: str, content: bytes) -> None:
         try:
-            self.maze = parse(content)
+            self.maze = _with_ends(content)
         except MazeError as error:
             self._refuse(name, str(error))
 

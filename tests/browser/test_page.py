@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from mazelib import dfs, export, generate, stepper, trace
+from mazelib import dfs, dfs_recursive, example, export, generate, stepper, trace
 
 
 @pytest.fixture
@@ -20,6 +20,22 @@ def page(browser):
 
 def pixels(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def test_the_page_has_the_steppers_words_and_its_code_follows_the_mark(page, tmp_path):
+    widget = stepper(dfs_recursive, example("tiny"))
+    page.set_viewport_size({"width": 1000, "height": 500})
+    page.goto(export(trace(dfs_recursive, example("tiny")), tmp_path / "solve.html")[0].as_uri())
+    page.add_style_tag(content=".mz .mz-code { height: 60px }")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 0.")
+    for step in range(1, widget.slider.max + 1):
+        widget.slider.value = step
+        page.keyboard.press("ArrowRight")
+        same = "(e, html) => e.innerHTML === Object.assign(e.cloneNode(), {innerHTML: html}).innerHTML"
+        assert page.locator("#words").evaluate(same, widget._words.value)
+        expect(page.locator(".mz-variables")).to_contain_text("visited")
+        line, pane = (page.locator(name).bounding_box() for name in (".mz-here", ".mz-code"))
+        assert pane["y"] - 1 <= line["y"] <= pane["y"] + pane["height"] - line["height"] + 1
 
 
 def test_the_page_plays_the_steppers_own_pictures(page, tmp_path):
@@ -38,5 +54,6 @@ def test_the_page_plays_the_steppers_own_pictures(page, tmp_path):
         widget.slider.value = step
         shown = base64.b64decode(page.locator("canvas").evaluate("c => c.toDataURL()").split(",")[1])
         assert np.array_equal(pixels(shown), pixels(widget._image.value))
+    page.get_by_role("button", name="back").click()
     page.keyboard.press("Space")
     expect(page.locator(".mz-frontier")).to_contain_text("3 cells")

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 from samples import drawn, parts, room
@@ -201,6 +202,31 @@ def test_old_steppers_give_up_their_figures_and_still_work():
     assert sum(type(thing) is Figure and bool(thing.axes) for thing in gc.get_objects()) <= 4
     widgets[0].slider.value = widgets[-1].slider.value = 3
     assert picture(widgets[0]) == picture(widgets[-1])
+
+
+def test_an_old_steppers_pixels_do_not_wait_for_the_garbage_collector():
+    gc.collect()
+    before = buffers()
+    gc.disable()
+    try:
+        for _ in range(8):
+            stepper(bfs, example("tiny"))
+        assert 0 < buffers() <= before + 4
+    finally:
+        gc.enable()
+
+
+def buffers():
+    return sum(type(thing) is RendererAgg and bool(vars(thing)) for thing in gc.get_objects())
+
+
+def test_a_step_sends_its_words_and_its_picture_and_nothing_else():
+    widget, sent = stepper(bfs, example()), []
+    for part in parts(widget, w.Widget):
+        part.observe(sent.append, part.keys)
+    widget.slider.value = 3
+    assert [change.owner for change in sent] == [widget._words, widget._image, widget.slider]
+    assert "reconstruct_path" not in sent[0].new
 
 
 def test_a_widget_has_a_live_view_a_picture_and_a_result_in_words():

@@ -15,6 +15,8 @@ from mazelib.drawing.png import as_png
 from mazelib.drawing.scene import State
 from mazelib.drawing.style import LOCK as LOCK
 
+_HAIR = 1e-6  # of a pixel
+
 
 class Board:
     """A figure of equal panels, each on whole pixels. `above` and `below` leave room for text."""
@@ -45,7 +47,9 @@ class Board:
 
         with style.own_settings():
             self.figure = figure or Figure(dpi=100 * density, layout=style.fixed_layout())
-        self.figure.set_size_inches(tuple((np.array(self.pixels) + 0.01) / (100 * density)))
+        # Matplotlib rounds a figure's size down and an image's up, so each stays a hair to the safe side.
+        whole = np.array(self.pixels) + _HAIR
+        self.figure.set_size_inches(tuple(whole / (100 * density)))
         self.figure.set_facecolor(style.WHITE)
         self.boxes: list[tuple[slice, slice]] = []
         with style.own_settings():
@@ -53,7 +57,8 @@ class Board:
                 x = round(((index % across + 0.5) * slot + (margin - font) / 2) * density - wide / 2)
                 y = round(above * density) + index // across * tier + top
                 self.boxes.append((slice(y, y + high), slice(x, x + wide)))
-                left, bottom, w, h = np.divide([x, self.pixels[1] - y - high, wide, high], self.pixels * 2)
+                left, bottom = np.array([x, self.pixels[1] - y - high]) / whole
+                w, h = (np.array([wide, high]) - _HAIR) / whole
                 panel.attach(self.figure.add_axes((left, bottom, w, h)), cell, font)
                 panel.ax.set_aspect("auto")  # the box is square-celled already, and must not move
                 if keys:
@@ -77,7 +82,9 @@ class Board:
         with style.own_settings():
             canvas = FigureCanvasAgg(self.figure)
             canvas.draw()
-            return as_png(_reduced(np.asarray(canvas.buffer_rgba())))
+            frame = _reduced(np.asarray(canvas.buffer_rgba()))
+        _free(canvas)
+        return as_png(frame)
 
 
 class Painter:
@@ -143,10 +150,17 @@ class Painter:
             return _reduced(self.pixels[-rows:])
 
     def close(self) -> None:
-        """Free the pixels now; a figure's cycles would otherwise wait for the garbage collector."""
-        vars(self.canvas).pop("renderer", None)
-        self.board.figure.clear()
+        _free(self.canvas)
         vars(self).clear()
+
+
+def _free(canvas: FigureCanvasAgg) -> None:
+    """Let go of a canvas's pixels, about 4 MB, at once.
+
+    Every text of a figure points to its renderer, and a figure is full of cycles. So the pixels would
+    wait for a full garbage collection, which a kernel seldom makes.
+    """
+    vars(vars(canvas).pop("renderer")).clear()
 
 
 def _reduced(rgba: Codes) -> Codes:

@@ -68,7 +68,7 @@ def worked_example(run: Run) -> str:
         if moment.retreat
         else f"enters {moment.current}, its first open, unvisited neighbor"
     )
-    return f"Step 1 enters S and does nothing else. Step 2 looks at {run.maze.start}, which is on top, and {action}."
+    return f"Step 1 only enters S. Step 2 looks at {run.maze.start}, which is on top, and {action}."
 
 
 def rules_for(run: Run) -> tuple[list[str], Run] | None:

@@ -70,7 +70,7 @@ def _instructions(run: Run) -> tuple[list[str], list[str], Run]:
             rules[1] = rules[1].replace("the code below", f"your copy of {run.name}")
             code = []
     rules.append(
-        "Fill in a row for each step. If the search gets to E, draw on the maze the path that the arrows give."
+        "Fill in a row for each step. If you get to E, draw on the maze the path that the arrows give."
     )
     lines = []
     for number, rule in enumerate(rules, 1):

@@ -138,6 +138,9 @@ class View(w.VBox):  # type: ignore[misc]
             self._forget()
         super().close()
 
+    def __del__(self) -> None:
+        """Nothing: an open widget is let go only as Python exits, when it is too late to close it."""
+
     def _forget(self) -> None:
         """Let go of anything large: IPython's output history may keep a closed view."""
 

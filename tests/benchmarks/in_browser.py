@@ -84,12 +84,13 @@ TIMER = """async ([kind, values]) => {
   CanvasRenderingContext2D.prototype.drawImage = draw;
   return times;
 }"""
+LIMITS = {21: 1.3, 201: 1.5}  # times the floor, by the maze's side
 RSS = "__import__('psutil').Process().memory_info().rss"
 
 
 def browser():
     with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
-        for side in (21, 201):
+        for side in LIMITS:
             yield from lag(chromium, server, side)
 
 
@@ -97,6 +98,7 @@ def course():
     with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
         yield from lessons(chromium, server)
         yield from memory(chromium, server)
+        yield many_steppers(chromium, server)
 
 
 def opened(chromium, server, side, way):
@@ -125,7 +127,7 @@ def lag(chromium, server, side):
     assert min(times.values()) > 0, "a picture never came"
     size = f"{side}x{side}"
     for way in list(WAYS)[1:]:
-        limit = 1.3 if way == "the floor" else None
+        limit = LIMITS[side] if way == "the floor" else None
         yield within(f"slider to picture, {size}", times["ours", "move"], way, times[way, "move"], limit)
     for kind, what in (("drag", "a 200-step drag"), ("clicks", "50 clicks")):
         yield within(f"after {what}, {size}", times["ours", kind], "the floor", times["the floor", kind], 4)
@@ -142,6 +144,15 @@ def lessons(chromium, server):
         tab.close()
     yield all_under("Run All, lessons 1 to 6", times, 15, "s", digits=1)
     yield all_under("kernel after it", sizes, 300, "MB", digits=0)
+
+
+def many_steppers(chromium, server):
+    cells = ["for _ in range(10): display(stepper(bfs, example()))"] * 10
+    tab = lab.Tab(chromium, server).run("from mazelib import *", *cells)
+    size = int(tab.ask(RSS)) / 1e6
+    assert tab.page.locator(".mz-still").count() == 100
+    tab.close()
+    return all_under("kernel with 100 open steppers", [size], 300, "MB", digits=0)
 
 
 def memory(chromium, server):

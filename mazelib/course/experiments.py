@@ -7,12 +7,12 @@ from io import BytesIO
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import matplotlib.style
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from mazelib.drawing.board import LOCK
+from mazelib.drawing import style
 from mazelib.drawing.figures import Picture
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.record import Run
@@ -79,7 +79,7 @@ def _measured(run: Run) -> tuple[float, ...]:
 
 @contextmanager
 def _plots(panels: int, height: float = 2.9) -> Iterator[Any]:
-    with LOCK, matplotlib.style.context(["default", {"font.size": 9}]):
+    with style.own_settings(), rc_context({"font.size": 9}):
         figure = Figure(figsize=(8.6, height), dpi=200, layout="constrained")
         axes = figure.subplots(1, panels, squeeze=False)[0]
         for ax in axes:

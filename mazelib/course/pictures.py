@@ -45,11 +45,13 @@ def show_graph(maze: Maze) -> Picture:
     board = Board([MazePanel(maze, "maze"), graph], single_size(maze, 2), keys=False)
     for grid in graph.ax.collections:
         grid.set_visible(False)
-    graph.ax.add_collection(
-        LineCollection([(a[::-1], b[::-1]) for a, b in edges], colors=style.WALL, zorder=1)
-    )
     rows, cols = zip(*nodes, strict=True)
-    graph.ax.scatter(cols, rows, s=(graph.cell * 0.36) ** 2, c=style.VISITED, edgecolors=style.WALL, zorder=2)
+    with style.own_settings():
+        lines = [(a[::-1], b[::-1]) for a, b in edges]
+        graph.ax.add_collection(LineCollection(lines, colors=style.WALL, zorder=1))
+        graph.ax.scatter(
+            cols, rows, s=(graph.cell * 0.36) ** 2, c=style.VISITED, edgecolors=style.WALL, zorder=2
+        )
     return Picture(board.png(), board.width, title)
 
 

@@ -6,7 +6,6 @@ from io import BytesIO
 from typing import NamedTuple
 
 import ipywidgets as w
-import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -16,7 +15,6 @@ from matplotlib.ticker import MaxNLocator
 
 from mazelib.course.sliders import require_small
 from mazelib.drawing import style
-from mazelib.drawing.board import LOCK
 from mazelib.drawing.panels import PT, MazePanel
 from mazelib.maze import Cell, MazeError
 from mazelib.tracing.steps import Trace, run_of
@@ -64,7 +62,7 @@ class Tree(Player):
         super().__init__("The arrows of previous, on the maze and as a tree.", len(trace) - 1)
         self._trace, self._final, self._note = trace, trace[-1].previous or {}, w.HTML()
         self._drawn: list[Artist] = []
-        with LOCK, matplotlib.style.context("default"):
+        with style.own_settings():
             self._set_up()
         self._image.width = _WIDTH
         self._arrange(self._bar, self._image, self._note)
@@ -101,7 +99,7 @@ class Tree(Player):
         wide, deep = (max(measure) + 1 for measure in zip(*places.values(), strict=True))
         room = min(_TREE_BOX[2] / wide, _TREE_BOX[3] / deep)
         file = BytesIO()
-        with LOCK, matplotlib.style.context("default"):
+        with style.own_settings():
             while self._drawn:
                 self._drawn.pop().remove()
             links = [(cell, previous[cell]) for cell in cells[1:]]

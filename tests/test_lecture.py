@@ -1,0 +1,70 @@
+"""The lecture's pictures and stored outputs keep its answers back. browser/ holds the test of its words."""
+
+import re
+from io import BytesIO
+
+import ipywidgets as w
+import numpy as np
+import pytest
+from lesson_cells import cells_of, run_cell
+from matplotlib.colors import to_rgb
+from PIL import Image
+from samples import parts
+
+from mazelib import bfs, dfs, dfs_recursive, dfs_stack, example, trace
+from mazelib.cli import lessons
+from mazelib.course import measure
+from mazelib.drawing import style
+from mazelib.geometry import levels
+
+IMPORTS, *PARTS = (c for c in cells_of(lessons()[0].with_name("lecture.ipynb")) if c.cell_type == "code")
+GUIDE = lessons()[0].with_name("README.md").read_text("utf-8")
+
+
+def pixels_of(color, view):
+    picture = np.asarray(Image.open(BytesIO(parts(view, w.Image)[0].value)).convert("RGB"))
+    return int((picture == np.round(np.multiply(to_rgb(color), 255))).all(axis=2).sum())
+
+
+@pytest.mark.parametrize(
+    ("step", "part", "color"), [(1, "frontier", style.FRONTIER), (3, "previous", style.POINTS["up"])]
+)
+def test_the_picture_of_part_a_shows_an_answer_only_after_its_reveal(step, part, color):
+    view = run_cell(f"{IMPORTS.source}\n{PARTS[0].source}", {})
+    in_the_legend = pixels_of(color, view)
+    view.slider.value = step
+    assert pixels_of(color, view) == in_the_legend
+    next(box for box in parts(view, w.Checkbox) if box.description == part).value = True
+    assert pixels_of(color, view) > in_the_legend + 5_000
+
+
+def test_the_stored_outputs_do_not_give_the_race_away():
+    stored = "".join(output.get("data", {}).get("text/plain", "") for output in PARTS[4].outputs)
+    assert "bfs" in stored and not re.search(r"\d", stored)
+
+
+def test_the_guides_answers_are_true():
+    tiny, garden, room = example("tiny"), example("garden"), example("room")
+    breadth, depth = trace(bfs, tiny), trace(dfs_recursive, tiny)
+    assert breadth[2].current == breadth[3].previous[1, 1] == (0, 1) and breadth[3].frontier == [(1, 1)]
+    assert {levels(garden, garden.start)[cell] for cell in trace(bfs, garden)[7].frontier} == {3}
+    assert (depth[4].current, depth[5].kind, depth[5].visited[1, 0]) == ((1, 0), "retreat", True)
+    assert trace(dfs_stack, room).order[6:] == [(0, 2), room.end]
+    wide, deep = measure([bfs, dfs], [example("loops")]).values()
+    assert deep.taken < wide.taken and wide.moves < deep.moves and wide.peak < deep.peak
+
+
+def test_the_guides_loop_gives_each_of_thirty_seats_a_maze_of_its_own():
+    loop = re.search(r"^mazes = .*?(?=```)", GUIDE, re.DOTALL | re.MULTILINE)[0]
+    sheets = {}
+    scope = {"worksheet": lambda run, name: sheets.update({name: run})}
+    run_cell(f"from mazelib import bfs, generate, trace\n{loop}", scope)
+    assert len({run.maze for run in sheets.values()}) == 30
+
+
+def test_the_guides_own_exercise_judges_its_answer():
+    judge, exercise = re.findall(r"```python\n(.*?)```", GUIDE.partition("of your own\n")[2], re.DOTALL)[:2]
+    scope = {"tiny": example("tiny")}
+    run_cell(judge, scope)
+    verdicts = [bool(run_cell(exercise.replace("...", answer), scope)) for answer in ("...", "5", "4")]
+    assert verdicts == [False, False, True]

@@ -26,7 +26,7 @@ def test_a_wrong_solver_is_told_its_mistake_on_a_tiny_maze(name):
     report = check(slip(function, *edits), function.__name__[:3])
     assert not report and mistake.title in str(report).splitlines()[0], str(report)
     assert report.maze.walls.size <= 16 or name == "gives up late"
-    assert str(report).index("Hint:") < (str(report) + "Fix:").index("Fix:")
+    assert not report.repair or check(define(report.repair, function.__name__), function.__name__[:3])
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,25 @@
-"""`check`: is this function right, and if not, what is the mistake?"""
+"""`check`: is this function right, and if not, where is the mistake?"""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-import numpy as np
-
-from mazelib.checking.helpers import check_moves, check_reconstruct
-from mazelib.checking.mazes import rounds
-from mazelib.checking.mistakes import tip
-from mazelib.checking.report import Report, unwritten
-from mazelib.checking.searches import SearchCheck
-from mazelib.examples import example
-from mazelib.geometry import obstacle
-from mazelib.maze import Maze, MazeError
-from mazelib.tracing.guard import Guard
+from mazelib.checking.exam import Exam
+from mazelib.checking.helpers import MovesExam, ReconstructExam, ValidMoveExam
+from mazelib.checking.program import Program
+from mazelib.checking.repairing import diagnose
+from mazelib.checking.report import Pointer, Report, unwritten
+from mazelib.checking.searches import SearchExam
+from mazelib.maze import Maze, MazeError, require_maze
+from mazelib.tracing.guard import code_of
+from mazelib.tracing.lines import is_stub
 from mazelib.tracing.running import require_function
-from mazelib.tracing.values import brief
 
-_PARAMETERS = {
-    "bfs": ("maze",),
-    "dfs": ("maze",),
-    "path": ("maze",),
-    "moves": ("maze", "cell"),
-    "reconstruct": ("previous", "start", "end"),
+_EXAMS: dict[str, type[Exam]] = {
+    "bfs": SearchExam,
+    "dfs": SearchExam,
+    "path": SearchExam,
+    "moves": MovesExam,
+    "reconstruct": ReconstructExam,
 }
 
 
@@ -35,36 +33,57 @@ def check(
 ) -> Report:
     """Judge a function as "bfs", "dfs", "path" (any valid path), "moves" or "reconstruct".
 
-    A wrong function never makes this raise. The report is true only if it passed.
+    A wrong function never makes this raise. The report is true only if it passed. `strict` passes only
+    what was seen to be the function's own work. `mazes` are tried as well as ours. `lecture` sizes the
+    report for a projector.
+
+    >>> from mazelib import bfs, dfs_stack
+    >>> check(bfs, "bfs").passed, check(bfs, "bfs", strict=True).passed, check(dfs_stack, "bfs").passed
+    (True, False, False)
     """
-    if not isinstance(kind, str) or kind.lower() not in _PARAMETERS:
-        raise MazeError(f"kind={kind!r} is unknown. Choose one of {', '.join(map(repr, _PARAMETERS))}.")
-    kind = kind.lower()
+    if not isinstance(kind, str) or kind.lower() not in _EXAMS:
+        raise MazeError(f"kind={kind!r} is unknown. Choose one of {', '.join(map(repr, _EXAMS))}.")
+    extra = list(mazes) if isinstance(mazes, Iterable) and not isinstance(mazes, str) else [mazes]
+    for maze in extra:
+        require_maze(maze)
+    report = _report(_EXAMS[kind.lower()](solver, kind.lower(), extra), solver, strict)
+    return replace(report, _strict=strict, _lecture=lecture)
+
+
+def check_valid_move(function: Callable[..., object], *, strict: bool = False) -> Report:
+    """Judge lesson 2's `is_valid_move(maze, cell)`."""
+    return replace(_report(ValidMoveExam(function, "", ()), function, strict), _strict=strict)
+
+
+def _report(exam: Exam, function: Callable[..., object], strict: bool) -> Report:
     try:
-        require_function(solver, *_PARAMETERS[kind])
+        require_function(function, *exam.parameters)
     except MazeError as error:
         return Report(False, str(error))
-    if kind == "moves":
-        return check_moves(solver)
-    return check_reconstruct(solver) if kind == "reconstruct" else SearchCheck(solver, kind).report()
+    if (code := code_of(function)) and is_stub(code):
+        return unwritten(exam.name)
+    finding = exam.failure()
+    if not finding:
+        borrows = exam.ready_made and strict and Program(function).uses(exam.ready_made)
+        doubt = (
+            f"it hands the work to {exam.ready_made}. Write it your own way" if borrows else exam.unproved()
+        )
+        if strict and doubt:
+            return Report(False, f"{exam.name} is not accepted: {doubt}.")
+        return Report(True, exam.headline(), None, tuple(exam.notes))
 
-
-def check_valid_move(function: Callable[..., object]) -> Report:
-    require_function(function, "maze", "cell")
-    for maze in [example("tiny"), example("corners"), *rounds()[0][:12]]:
-        for row, col in sorted(np.ndindex(maze.rows + 2, maze.cols + 2), key=lambda place: 0 in place):
-            cell = row - 1, col - 1
-            outcome = Guard(function, 1).call(maze, cell)
-            if outcome.unwritten:
-                return unwritten("is_valid_move")
-            value, bar = outcome.value, obstacle(maze, cell)
-            if outcome.why or not isinstance(value, bool | np.bool_) or value != maze.is_open(cell):
-                did = outcome.error or outcome.stopped or brief(value)
-                advice = tip(outcome.error).replace("\n", " ")
-                if min(cell) < 0:
-                    advice += " To Python, index -1 is the last row or column."
-                if not bar and value is False:
-                    advice += " Test a wall with `not`; `is False` fails on numpy's values."
-                place = f"In a {maze.rows}x{maze.cols} maze, {cell} is {bar or 'open'}"
-                return Report(False, f"{place}, so the answer is {not bar}. Yours gives {did}.{advice}")
-    return Report(True, "Right: open cells, walls, and cells beyond all four edges.")
+    if stub := finding.outcome.stub:
+        return Report(
+            False,
+            f"{exam.name} needs {stub}, which is not attempted yet. Fill that in first.",
+            _attempted=False,
+        )
+    program = Program(function)
+    if gap := program.gap():
+        headline = f"{exam.name} has a gap left: line {gap[1]} still holds three dots. Fill it in."
+        return Report(False, headline, _attempted=False, _pointer=Pointer(*gap, hint=""))
+    finding, pointer = diagnose(exam, program, finding)
+    notes = tuple(note for note in exam.notes if note.startswith("Some books"))
+    return Report(
+        False, f"{exam.name} is not right yet: {finding.mistake.title}.", finding, notes, _pointer=pointer
+    )

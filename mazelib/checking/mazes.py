@@ -1,7 +1,7 @@
 """The mazes that a function is tried on, and how a failing one is made smaller."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from random import Random
 
@@ -10,10 +10,17 @@ import numpy as np
 from mazelib.generating import generate
 from mazelib.maze import Cell, Maze
 from mazelib.reading import parse
+from mazelib.tuned import shortest_path
 
 
+@cache
 def drawn(text: str) -> Maze:
     return parse(text.replace("/", "\n"))
+
+
+@lru_cache(maxsize=256)
+def solved(maze: Maze) -> list[Cell] | None:
+    return shortest_path(maze)
 
 
 def size(maze: Maze) -> tuple[bool, int]:
@@ -70,6 +77,7 @@ def lopsided() -> list[Maze]:
     return [*map(drawn, ["S.E", "S/./E", "S#./.#./..E"])]
 
 
+@cache
 def one_way() -> dict[str, Maze]:
     """For each direction, a maze that needs that move alone, well away from the edges."""
     mazes = {}

@@ -1,5 +1,6 @@
 """The checker's answer."""
 
+import linecache
 import textwrap
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -7,6 +8,7 @@ from pkgutil import resolve_name
 from mazelib.checking.mistakes import Mistake
 from mazelib.display import Shown
 from mazelib.maze import Cell, Maze
+from mazelib.tracing.guard import Outcome
 from mazelib.tracing.record import Run
 
 
@@ -17,15 +19,39 @@ class Finding:
     mistake: Mistake
     maze: Maze
     symptom: str
+    outcome: Outcome
     yours: str
     right: str
     cells: tuple[list[Cell] | None, list[Cell] | None]  # to draw: theirs, and a right answer
     joined: bool = True  # are the cells a path, to be drawn as a line?
+    cell: Cell | None = None  # the one that a helper was asked about
     run: Run | None = None
     step: int = 0  # the first that goes wrong
     by_order: bool = False  # the answer is right, and only the way to it is wrong
     # Where the paths can't show it: what is counted, and a number for each cell in theirs and in a right one.
     numbers: tuple[str, dict[Cell, int], dict[Cell, int]] | None = None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The line at fault. With `repair`, that is proved: the mended source passes."""
+
+    file: str
+    line: int
+    hint: str
+    function: str = ""  # that the line is in
+    source: str = ""  # of that function, whose first line is number `first`
+    first: int = 1
+    mended: str | None = None  # the same, with the edit
+    repair: str | None = None  # with its helpers too, ready to run
+
+    @property
+    def text(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+    @property
+    def where(self) -> str:
+        return f"line {self.line}" + (f", in {self.function}" if self.function else "")
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,11 +65,27 @@ class Report(Shown):
     _finding: Finding | None = None
     _notes: tuple[str, ...] = ()
     _attempted: bool = True
+    _pointer: Pointer | None = None
+    _strict: bool = False  # homework: the mended line is not shown
     _lecture: bool = False
 
     @property
     def maze(self) -> Maze | None:
         return self._finding.maze if self._finding else None
+
+    @property
+    def line(self) -> int | None:
+        """The number of the line at fault, as a traceback would give it; None if it is not known."""
+        return self._pointer.line if self._pointer else None
+
+    @property
+    def repair(self) -> str | None:
+        """The function's source, and its helpers', with that line mended. It passes the same check."""
+        return self._pointer.repair if self._pointer else None
+
+    @property
+    def _hint(self) -> str:
+        return self._pointer.hint if self._pointer else self._finding.mistake.hint if self._finding else ""
 
     def _ipython_display_(self) -> None:
         resolve_name("mazelib.widgets.reports:show_report")(self)
@@ -56,12 +98,12 @@ class Report(Shown):
         if found := self._finding:
             lines += [textwrap.indent(str(found.maze), "    "), found.symptom]
             lines += [f"Yours: {found.yours}", f"A right answer: {found.right}"]
-            lines += [f"Hint: {found.mistake.hint}", found.mistake.fix and f"Fix: {found.mistake.fix}"]
-        return "\n".join(filter(None, [*lines, *(f"Note: {note}" for note in self._notes)]))
-
-
-def failed(name: str, finding: Finding) -> Report:
-    return Report(False, f"{name} is not right yet: {finding.mistake.title}.", finding)
+            if printed := found.outcome.printed.rstrip():
+                lines += ["It printed:", textwrap.indent(printed, "    ")]
+            lines.append(f"Hint: {self._hint}")
+            if pointer := self._pointer:
+                lines.append(f"Look at {pointer.where}" + (f": {pointer.text}" if pointer.text else "."))
+        return "\n".join([*lines, *(f"Note: {note}" for note in self._notes)])
 
 
 def unwritten(name: str) -> Report:

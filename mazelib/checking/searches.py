@@ -1,182 +1,237 @@
 """Checks a solver: tries it on many mazes, picks the mistake behind the symptoms, and shrinks the maze."""
 
 import sys
-from collections import Counter, deque
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain
-from typing import Any
 
 from mazelib.checking import mazes
+from mazelib.checking.case import Case
+from mazelib.checking.exam import Exam, answer
 from mazelib.checking.mistakes import Mistake
-from mazelib.checking.report import Finding, Report, failed, unwritten
-from mazelib.checking.symptoms import Case
+from mazelib.checking.report import Finding
+from mazelib.checking.symptoms import finding_in, misshapen, with_numbers
 from mazelib.maze import Maze
-from mazelib.tracing.answers import fault_in
-from mazelib.tracing.guard import Guard
-from mazelib.tracing.running import Solver, name_of, run_by_line
+from mazelib.tracing.answers import fault_in, path_in
+from mazelib.tracing.budget import CLASSROOM
+from mazelib.tracing.builtin import is_builtin_code
+from mazelib.tracing.record import Run
+from mazelib.tracing.running import habits_of, run_by_line
+from mazelib.tracing.values import brief
 
 _GOALS = {"bfs": "a right BFS", "dfs": "a right DFS", "path": "a right solver"}
 _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
 _VAGUE = (Mistake.CRASH, Mistake.MISSED, Mistake.NOT_A_PATH, Mistake.NO_PATH, Mistake.WALL, Mistake.LONGER)
 _SHAPES = (Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
 _BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistake.STACK_SWAP: Mistake.NOT_DFS}
-_RUNAWAY = {"endless": 3, "memory": 3, "recursion": 1}  # roughly, what a run stopped this way costs
+_RUNAWAYS = 4  # after so many, the rest of a round is left out
+_WITNESSES = 5  # runs that must be borne out before the order is judged
 _PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
+_HABITS = {
+    "pop(0)": "pop(0) on line {} moves every other item of the list, which is slow in a large maze. "
+    "A deque's popleft() does not.",
+    "in": "`in` on line {} goes through a whole list, which is slow in a large maze. A set answers at once.",
+}
 
 
-def _is_slow(finding: Finding) -> bool:
-    return bool(finding.run and finding.run.outcome.slow)
+def _lines_for(maze: Maze) -> int:
+    return 1_500 + 500 * maze.rows * maze.cols
 
 
-class SearchCheck:
-    """One check of one solver."""
+class SearchExam(Exam):
+    parameters = ("maze",)
 
-    def __init__(self, solver: Solver, kind: str) -> None:
-        self.solver, self.kind, self.name = solver, kind, name_of(solver)
-        self.notes: dict[str, None] = {}
-        self.containers: list[Any] = []  # those of the latest run
-        self.lines = self.tried = 0
-        self.readable, self.followed, self.x_first = True, False, False
-        self.rules: set[str] = set()
+    def __init__(self, function: Callable[..., object], kind: str, extra: Sequence[Maze]) -> None:
+        super().__init__(function, kind, extra)
+        self._probe = cache(lambda: habits_of(function))
+        self._tried = self._witnessed = 0
+        self._misread = self._lawless = False
+        self._borrowed: str | None = None  # the name of one of our solvers that did the work
 
-    def report(self) -> Report:
-        if self._case(mazes.drawn("S.E")).outcome.unwritten:
-            return unwritten(self.name)
-        finding = self._failure()
-        if not (finding or self.readable):  # perhaps its cells are (x, y)
-            self.readable, self.x_first, self.tried = True, True, 0
-            finding = self._failure()
-        if finding:
-            return failed(self.name, self._cause(finding))
-        if self.kind != "path" and not (self.readable and self.followed):
-            self.notes[
-                "The order in which it takes cells could not be followed: only its paths were judged."
-            ] = None
-        headline = f"{self.name} passed: {_GOALS[self.kind]} on all {self.tried} mazes."
-        return Report(True, headline, None, tuple(self.notes))
+    def headline(self) -> str:
+        if self.kind == "path" or self._followed:
+            return f"{self.name} passed: {_GOALS[self.kind]} on all {self._tried} mazes."
+        return (
+            f"{self.name} passed on all {self._tried} mazes, but only its paths were judged: "
+            "the order in which it takes cells could not be followed."
+        )
 
-    def _case(self, maze: Maze) -> Case:
-        cells = maze.rows * maze.cols
-        run = run_by_line(self.solver, maze, 1_500 + 500 * cells if cells <= 16 else None)
+    def unproved(self) -> str | None:
+        if self._borrowed:
+            copy = f"it calls {self._borrowed}, or is that very code unchanged"
+            return f"{copy}. That is the course's own work: write the search your way"
+        if self.kind != "path" and not self._followed:
+            return "its paths are right, but the order in which it takes cells could not be followed"
+        return None
+
+    @property
+    def _followed(self) -> bool:
+        return self._witnessed >= _WITNESSES and not self._misread
+
+    def run(self, maze: Maze) -> Run:
+        run = run_by_line(
+            self.function, maze, _lines_for(maze) if maze.walls.size <= 16 else None, self._probe
+        )
         self.lines += run.outcome.lines
-        self.containers = [watch.target for watch in (run.recording.watches if run.recording else ())]
-        return Case(run, self.kind)
+        return run
 
     def _judge(self, maze: Maze) -> Finding | None:
-        case = self._case(maze)
-        finding = case.finding()
-        self.rules |= {case.search.rule} if case.search.frontier else set()
+        run = self.run(maze)
+        case = Case(run, self.kind)
+        finding = finding_in(case)
+        if run.frontier and not (run.descends or run.takes_first):
+            self._lawless = True
         if not case.broken and not (finding and finding.mistake is Mistake.WRAPS):
-            self.readable &= case.readable
-            self.followed |= len(case.order) > 2
-        slow = finding and finding.mistake in _COSTLY and (finding.by_order or case.outcome.why == "endless")
-        if finding and slow and self.kind == "path":
-            self.notes.setdefault(f"Its paths are valid, but mind the cost: {finding.mistake.title}.")
+            self._misread |= not case.spreads
+            self._witnessed += run.witnessed and len(case.times) > 2
+        if len(case.times) > 3 and not case.broken:
+            self._note_habits(run)
+        if finding and finding.mistake in _COSTLY and self.kind == "path":
+            if finding.by_order or case.outcome.why == "endless":
+                self.notes.setdefault(f"Its paths are valid, but mind the cost: {finding.mistake.title}.")
+                return None
+        if finding and case.outcome.why == "recursion" and case.most == 1 and case.run.descends:
+            self._note_recursion()
             return None
         return finding
 
-    def _failure(self) -> Finding | None:
+    def _note_habits(self, run: Run) -> None:
+        self.name = run.name
+        if self._tried % 16 == 1 or run.maze.walls.size > 16:
+            self.notes |= {_HABITS[habit].format(line): None for habit, line in run.costly_lines().items()}
+
+    def _note_recursion(self) -> None:
+        self.notes["On a very long way it meets Python's recursion limit, as any recursion does."] = None
+
+    def _wrong(self, maze: Maze, lines: int | None = None) -> Finding | None:
+        """A wrong answer, seen by a run that is not recorded, and so is several times quicker."""
+        outcome, right = self.call(lines or _lines_for(maze), maze), mazes.solved(maze)
+        text = outcome.stopped or fault_in(maze, outcome.value)
+        path = path_in(outcome.value)
+        if not text and self.kind == "bfs" and len(path or ()) > len(right or ()):
+            text = "That is not a shortest path."
+        if not text:
+            return None
+        mistake = Mistake.MISSED if outcome.value is None and not outcome.why else Mistake.NOT_A_PATH
+        mistake, text, _ = misshapen(maze, outcome) or (Mistake.CRASH if outcome.why else mistake, text, None)
+        return Finding(mistake, maze, text, outcome, answer(outcome), brief(right, 12), (path, right))
+
+    def fails_on(self, finding: Finding) -> bool:
+        maze = finding.maze
+        wrong = self._wrong(maze, _lines_for(maze) // 3 if maze.walls.size <= 16 else None)
+        return bool(wrong or (finding.by_order and self._judge(maze)))
+
+    def any_failure(self) -> Finding | None:
+        tiny = mazes.rounds()[0][::3]
+        findings = chain(map(self._wrong, tiny), map(self._counted, chain(*self._rounds())))
+        return next(filter(None, findings), None) or self._large_mazes()
+
+    def _counted(self, maze: Maze) -> Finding | None:
+        self._tried += 1
+        return self._judge(maze)
+
+    def _rounds(self) -> list[list[Maze]]:
+        return [*mazes.rounds(), [maze for maze in self.extra if maze.walls.size <= CLASSROOM]]
+
+    def failure(self) -> Finding | None:
+        first = self.run(mazes.drawn("S.E"))
+        self.name, self._borrowed = first.name, self._ours(first)
+        if (
+            not first.fault
+            and not first.outcome.why
+            and (again := self._judge(first.maze))
+            and not again.by_order
+        ):
+            text = f"It solves this maze when it is first called, but not the second time. {again.symptom}"
+            return replace(again, mistake=Mistake.STATE, symptom=text, step=0)
+        if first.outcome.why == "waited":
+            return finding_in(Case(first, self.kind))
+        if finding := self._likeliest():
+            return with_numbers(
+                finding if finding.maze in self.extra else self._explained(finding), self.kind
+            )
+        if self.kind == "dfs" and first.outcome.borrowed and not self._followed:
+            return self._is_our_bfs(first)
+        return self._large_mazes()
+
+    def _ours(self, run: Run) -> str | None:
+        copies = (name for code in run.functions if (name := is_builtin_code(code)))
+        return "shortest_path" if run.outcome.borrowed else next(copies, None)
+
+    def _is_our_bfs(self, run: Run) -> Finding:
+        path, text = mazes.solved(run.maze), "It hands the search to shortest_path, which is breadth-first."
+        yours = f"{answer(run.outcome)}, which is right, but by the wrong method"
+        return Finding(Mistake.NOT_DFS, run.maze, text, run.outcome, yours, brief(path), (path, path))
+
+    def _likeliest(self) -> Finding | None:
         findings: list[Finding] = []
-        for batch in mazes.rounds():
+        for batch in self._rounds():
             runaways = 0
-            for maze in batch:
-                self.tried += 1
-                if finding := self._judge(maze):
-                    findings.append(finding)
-                    runaways += _RUNAWAY.get(finding.run.outcome.why or "", 0) if finding.run else 0
-                    if runaways > 15 or _is_slow(finding):
-                        break
-            # Judge the order only where we have read it right on every maze.
-            findings = [finding for finding in findings if self.readable or not finding.by_order]
+            for finding in filter(None, map(self._counted, batch)):
+                findings.append(finding)
+                runaways += finding.outcome.why in ("endless", "recursion")
+                if runaways > _RUNAWAYS or finding.outcome.slow:
+                    break
             # On some mazes, a path from the wrong cell looks like one that only lacks an end.
             tally = Counter(finding.mistake for finding in findings)
-            findings = [
-                f
-                for f in findings
-                if f.mistake not in _SHAPES or tally[f.mistake] >= tally[Mistake.NOT_A_PATH]
+            told = [
+                finding
+                for finding in findings
+                if (self._followed or not finding.by_order)
+                and (finding.mistake not in _SHAPES or tally[finding.mistake] >= tally[Mistake.NOT_A_PATH])
             ]
-            if findings:
-                return min(findings, key=lambda f: (f.mistake.rank, f.by_order, mazes.size(f.maze)))
-        return self._long_way()
-
-    def _long_way(self) -> Finding | None:
-        """A corridor longer than the recursion limit, run without recording unless it fails."""
-        maze = mazes.corridor(min(sys.getrecursionlimit(), 3_000) + 50)
-        outcome = Guard(self.solver, maze.cols, budget=300 * maze.cols).call(maze)
-        if outcome.why == "recursion":
-            self.notes["On a very long way it meets Python's recursion limit, as any recursion does."] = None
-        elif outcome.why not in ("endless", "memory") and (outcome.why or fault_in(maze, outcome.value)):
-            lengths = (length for length in (64, 128, 256, 512, 1024, maze.cols) if length <= maze.cols)
-            return next(filter(None, (self._judge(mazes.corridor(length)) for length in lengths)), None)
+            if told:
+                return min(told, key=lambda f: (f.mistake.rank, f.by_order, mazes.size(f.maze)))
         return None
 
-    def _cause(self, finding: Finding) -> Finding:
+    def _large_mazes(self) -> Finding | None:
+        """Judges the paths alone: on a corridor longer than the recursion limit, and on large extras."""
+        corridor = mazes.corridor(min(sys.getrecursionlimit(), 3_000) + 50)
+        for maze in [corridor, *(maze for maze in self.extra if maze.walls.size > CLASSROOM)]:
+            self._tried += maze is not corridor
+            found = self._wrong(maze, 300 * maze.walls.size)
+            if found and found.outcome.why == "recursion":
+                self._note_recursion()
+            elif found and maze is not corridor:
+                return found
+            elif found and found.outcome.why in (None, "crash", "blocked"):
+                lengths = (length for length in (64, 128, 256, 512, 1024, maze.cols) if length <= maze.cols)
+                return next(filter(None, (self._judge(mazes.corridor(length)) for length in lengths)), None)
+        return None
+
+    def _explained(self, finding: Finding) -> Finding:
         """Experiments that tell apart the causes of a symptom."""
-        if finding.mistake is not Mistake.WRITES and (stateful := self._kept_state(finding)):
-            return stateful
-        if finding.mistake in _BY_RULE and "other" in self.rules:  # it only happened to look like a stack
+        if finding.mistake in _BY_RULE and self._lawless:  # it only happened to look like a stack
             return replace(self._shrunk(finding), mistake=_BY_RULE[finding.mistake])
-        if finding.mistake not in _VAGUE:
-            return self._shrunk(finding)
-        self._case(finding.maze)
-        if any(
-            type(c) is list and len(c) > 1 and type(c[0]) is list and c[0] is c[1] for c in self.containers
-        ):
-            return replace(finding, mistake=Mistake.SHARED_ROWS)
-        ways = {name: self._judge(maze) for name, maze in mazes.one_way().items()}
-        missed = {name: found for name, found in ways.items() if found and found.mistake is Mistake.MISSED}
-        lopsided = next(filter(None, map(self._wrong, mazes.lopsided())), None)
-        if lopsided and not any(map(self._wrong, mazes.symmetric())):
-            text = (
-                "It is right on mazes that stay the same when rows and columns change places, but not here."
-            )
-            seen = (lopsided.run and lopsided.run.outcome.stopped) or lopsided.symptom
-            return replace(lopsided, mistake=Mistake.SWAPPED, symptom=f"{text} {seen}")
-        if 0 < len(missed) == sum(map(bool, ways.values())) < 4:
-            found = self._shrunk(next(iter(missed.values())))
-            text = f"It never moves {' or '.join(missed)}. {found.symptom}"
-            return replace(found, mistake=Mistake.DIRECTION, symptom=text)
-        return self._shrunk(finding)
+        if finding.mistake is Mistake.STACK_SWAP and not any(map(self._wrong, mazes.rounds()[1])):
+            self.notes['Some books do call this DFS, and it does find a path: it passes as "path".'] = None
+        named = (self._swapped() or self._lost_direction()) if finding.mistake in _VAGUE else None
+        return named or self._shrunk(finding)
 
-    def _wrong(self, maze: Maze) -> Finding | None:
-        case = self._case(maze)
-        return case.finding() if case.broken else None
-
-    def _kept_state(self, finding: Finding) -> Finding | None:
-        """Does it go right when what the last call left behind is emptied, and wrong again after?"""
-        if finding.by_order or _is_slow(finding):
+    def _swapped(self) -> Finding | None:
+        lopsided = next(filter(self._wrong, mazes.lopsided()), None)
+        if not lopsided or any(map(self._wrong, mazes.symmetric())) or not (found := self._judge(lopsided)):
             return None
-        for maze in (mazes.drawn("S.E"), finding.maze):
-            self._case(maze)
-            kept = [c for c in self.containers if isinstance(c, list | set | dict | deque) and c]
-            self._case(maze)
-            kept = [container for container in kept if any(container is c for c in self.containers)]
-            # A table of offsets outlives a call too, but the solver does not fill it again.
-            refilled = self._afresh(maze, kept)[1] if kept else []
-            if refilled and not self._afresh(maze, refilled)[0] and (again := self._wrong(maze)):
-                text = "It solves this maze when it starts afresh, but not after earlier calls."
-                return replace(
-                    again, mistake=Mistake.STATE, symptom=f"{text} What they stored is still there.", step=0
-                )
-        return None
+        text = "It is right on mazes that stay the same when rows and columns change places, but not here."
+        return replace(
+            found, mistake=Mistake.SWAPPED, symptom=f"{text} {found.outcome.stopped or found.symptom}"
+        )
 
-    def _afresh(self, maze: Maze, containers: list[Any]) -> tuple[Finding | None, list[Any]]:
-        """Run with these containers emptied, see which fill up, and put their contents back."""
-        copies = [container.copy() for container in containers]
-        try:
-            for container in containers:
-                container.clear()
-            return self._wrong(maze), [container for container in containers if container]
-        finally:
-            for container, copy in zip(containers, copies, strict=True):
-                container.clear()
-                (container.extend if isinstance(container, list | deque) else container.update)(copy)
+    def _lost_direction(self) -> Finding | None:
+        wrong = {way: found for way, maze in mazes.one_way().items() if (found := self._wrong(maze))}
+        if not (0 < len(wrong) < 4 and all(found.mistake is Mistake.MISSED for found in wrong.values())):
+            return None
+        if not (found := self._judge(next(iter(wrong.values())).maze)):
+            return None
+        found = self._shrunk(found)
+        return replace(
+            found, mistake=Mistake.DIRECTION, symptom=f"It never moves {' or '.join(wrong)}. {found.symptom}"
+        )
 
     def _shrunk(self, finding: Finding) -> Finding:
-        if _is_slow(finding):
-            return finding
-        while True:
+        while not finding.outcome.slow:
             candidates: Iterable[Maze] = mazes.smaller(finding.maze)
             if finding.maze.walls.size > 16:
                 candidates = chain(mazes.more_small(150), candidates)
@@ -186,4 +241,5 @@ class SearchCheck:
                     finding = found
                     break
             else:
-                return finding
+                break
+        return finding

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mazelib.checking.mistakes import tip
 from mazelib.checking.report import Report, unwritten
 from mazelib.examples import example
 from mazelib.generating import generate
@@ -52,7 +51,7 @@ def attempt(name: str, function: Any, maze: Maze | None) -> Report:
         outcome = Guard(function, cells).call(*trial.arguments)
         if outcome.unwritten and trial is trials[0]:
             return unwritten(name_of(function))
-        fault = f"{outcome.stopped}{tip(outcome.error)}" if outcome.why else trial.fault(outcome.value)
+        fault = outcome.stopped if outcome.why else trial.fault(outcome.value)
         if fault:
             print(outcome.printed, end="")
             return Report(False, f"Not right yet. {fault} The call was {call}.")

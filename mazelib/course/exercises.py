@@ -107,7 +107,7 @@ def _route(moves: object, terms: Terms) -> Report:
 
 
 def _is_valid_move(function: Any, terms: Terms) -> Report:
-    return check_valid_move(function)
+    return check_valid_move(function, strict=terms.strict)
 
 
 def _previous(answer: object, terms: Terms) -> Report:

@@ -5,6 +5,7 @@ where single lines are slow, and the wall clock only as a backstop. Progress, wh
 variable has not held before, pays back all three: a search goes on for as long as it finds new cells.
 """
 
+import sys
 import time
 from importlib.util import find_spec
 from typing import Literal
@@ -17,7 +18,8 @@ ITEMS_TO_A_LINE = 100  # looking through a large variable is charged too
 SECONDS_OF_SLOW_LINES, QUICK_LINE = 2.0, 50e-6
 SECONDS_OF_WAITING = 20.0
 MEGABYTES = 120
-DEEPEST = 10_000
+# In Pyodide, deeper calls through C (a generator, @cache) overflow the stack of JavaScript, which is fatal.
+DEEPEST = 180 if sys.platform == "emscripten" else 10_000
 PRINTED = 2_000
 
 Overdrawn = Literal["endless", "memory", "waited"]

@@ -5,6 +5,7 @@ for these six the rest follows from that order. The tests hold the result agains
 against the solvers' real variables. A change to what a step means must be made in both places.
 """
 
+import dis
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -31,23 +32,25 @@ class _TooLong(Exception):
 
 def builtin_behind(solver: object) -> object:
     """The built-in solver that this function is, or is an unchanged copy of; else None."""
-    if not isinstance(solver, FunctionType):
+    if not isinstance(solver, FunctionType) or not (name := is_builtin_code(solver.__code__)):
         return None
-    essence = _essence(solver.__code__)
-    for known in (*_WORKLISTS, *_DESCENTS):
-        if essence in _essences(known):
-            names = vars(solvers).keys() & solver.__code__.co_names
-            return known if all(solver.__globals__.get(n) is vars(solvers)[n] for n in names) else None
-    return None
+    names = vars(solvers).keys() & solver.__code__.co_names
+    return vars(solvers)[name] if all(solver.__globals__.get(n) is vars(solvers)[n] for n in names) else None
 
 
-def _essence(code: CodeType) -> tuple[object, ...]:
-    constants = [_essence(c) if isinstance(c, CodeType) else c for c in code.co_consts]
-    return code.co_code, code.co_names, code.co_varnames, constants
+def is_builtin_code(code: CodeType) -> str | None:
+    """The name of the built-in solver whose code this is, whatever its own name and docstring."""
+    twins = (known for known in (*_WORKLISTS, *_DESCENTS) if known.__code__.co_varnames == code.co_varnames)
+    return next((known.__name__ for known in twins if _essence(code) in _essences(known)), None)
+
+
+def _essence(code: CodeType) -> list[object]:
+    ops = dis.get_instructions(code)
+    return [(op.opname, _essence(op.argval) if isinstance(op.argval, CodeType) else op.argval) for op in ops]
 
 
 @cache
-def _essences(known: FunctionType) -> list[tuple[object, ...]]:
+def _essences(known: FunctionType) -> list[list[object]]:
     """A solver's code, as compiled in its module and as compiled alone in a notebook cell."""
     alone = compile(inspect.getsource(known), "", "exec").co_consts
     return [_essence(code) for code in (known.__code__, *alone) if isinstance(code, CodeType)]

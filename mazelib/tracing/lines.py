@@ -27,6 +27,7 @@ class Line:
     number: int
     loads: set[str] = field(default_factory=set)
     tested: set[str] = field(default_factory=set)  # those that a decision depends on
+    searched: set[str] = field(default_factory=set)  # those that stand after `in`
     stores: list[str] = field(default_factory=list)  # variables
     # Attributes that it sets, each with the expression for its owner; None where that can't be repeated.
     sets: list[tuple[str, CodeType | None]] = field(default_factory=list)
@@ -69,10 +70,13 @@ def describe(code: CodeType, filename: str) -> dict[int, Line]:
                 line.sets.append((name, _owner(code, before, op)))
             else:
                 line.loads.add(name) if verb == "LOAD" else line.stores.append(name)
+        if op.opname == "CONTAINS_OP":
+            line.searched.update([name for _, name in _named(before)][-1:])
         if isinstance(op.argval, CodeType) and op.argval.co_name in COMPREHENSIONS:
             for inner in describe(op.argval, filename).values():
                 line.loads |= inner.loads
                 line.tested |= inner.tested
+                line.searched |= inner.searched
                 line.stores += [name for name in inner.stores if name in op.argval.co_freevars]
     for number, own in by_line.items():
         lines[number].plain = set(lines[number].stores) <= set(code.co_varnames) - set(code.co_cellvars)
@@ -140,13 +144,15 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
 @lru_cache(maxsize=256)
 def spins(code: CodeType) -> bool:
     """Is there a jump to itself, as in `while True: pass`? Python sends no line event for that."""
+    if not any(bytes([dis.opmap["JUMP_BACKWARD"], length]) in code.co_code for length in (1, 2)):
+        return False
     return any(op.opname == "JUMP_BACKWARD" and op.argval == op.offset for op in _instructions(code))
 
 
 @lru_cache(maxsize=256)
 def is_stub(code: CodeType) -> bool:
     """Is the body only `...`, `pass` or `raise NotImplementedError`?"""
-    if not code.co_name.isidentifier() or code.co_name.startswith("__"):
+    if not code.co_name.isidentifier() or code.co_name.startswith("__") or len(code.co_code) > 60:
         return False
     ops = _instructions(code)
     if ops[0].argval == "NotImplementedError":

@@ -90,10 +90,22 @@ class Run:
         searching = f"{self.lines[-1].code.co_qualname}.<locals>." if self.lines else ""
         return sorted(codes, key=lambda code: not searching.startswith(f"{code.co_qualname}.<locals>."))
 
-    def places(self) -> list[tuple[str, int]]:
-        """For each tick, the file and the number of its line."""
-        lines = self.recording.line_at[: self.ticks] if self.recording else []
-        return [(line.code.co_filename, line.number) for line in lines]
+    def arrivals(self, role: Timeline) -> list[tuple[int, Cell]]:
+        """Each cell that came into a role, with the step in which it did."""
+        return list(zip(self.times.searchsorted(role.born).tolist(), unpack(role.cells), strict=True))
+
+    def costly_lines(self) -> dict[str, int]:
+        """The first line to use "pop(0)" or "in" on a list that grows with the search."""
+        costly: dict[str, int] = {}
+        for watch in self.recording.watches if self.recording else ():
+            grows = len({stay.born for stay in watch.stays}) > max(3, len(self.order) // 2)
+            if self.recording and grows and type(watch.target) is list and not watch.lost:
+                for line in self.recording.lines_naming(watch):
+                    if "pop" in line.loads and not line.pops and self.frontier:
+                        costly.setdefault("pop(0)", line.number)
+                    if not watch.names.isdisjoint(line.searched) and len(watch.bound) == 1:
+                        costly.setdefault("in", line.number)
+        return costly
 
     @cached_property
     def fault(self) -> str | None:

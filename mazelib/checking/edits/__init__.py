@@ -1,0 +1,109 @@
+"""The table of edits. They are tried in this order, so the narrower explanation comes first.
+
+An edit is a function that yields each Change of its kind in a Piece. It need not be right, or even make
+valid Python: the experiment decides. Its hint is shown with the marked line, so it must be true of any line
+that it mends, and must not give the mended line away.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mazelib.checking.edits import habits, missing, mix_ups, near_misses, places
+from mazelib.checking.edits.clues import Clues
+from mazelib.checking.mistakes import Mistake
+from mazelib.checking.piece import Change, Piece
+
+
+class Edit(NamedTuple):
+    make: Callable[[Piece, Clues], Iterator[Change]]
+    hint: str = ""  # or else the mistake's own
+    mistake: Mistake | None = None  # what a cure of this kind proves, whatever the symptom was
+
+
+EDITS = [
+    Edit(mix_ups.global_for_parameter, mistake=Mistake.GLOBAL),
+    Edit(
+        habits.kept_state,
+        "This is made only once, and every call shares it. What is in it the second time?",
+        Mistake.STATE,
+    ),
+    Edit(habits.shared_rows, mistake=Mistake.SHARED_ROWS),
+    Edit(habits.dropped_result, mistake=Mistake.DROPPED),
+    Edit(habits.first_branch, "This hands back the first try, even if it failed. When are the others tried?"),
+    Edit(
+        habits.value_of_a_change,
+        "Some operations change a list and give None; others give a new one and change nothing.",
+    ),
+    Edit(
+        near_misses.compares_and_does_not_assign,
+        "This line asks a question, and nothing listens. Should it store?",
+    ),
+    Edit(near_misses.offsets, "Go through these moves. Are there four, each one cell long, all different?"),
+    Edit(near_misses.joins_at_the_front, "At which end of the container does this line put a cell?"),
+    Edit(
+        near_misses.end_of_the_frontier,
+        "Which end of the container does this line use, and does the cell leave?",
+    ),
+    Edit(near_misses.word, "One name on this line is a close relative of the one that you need."),
+    Edit(
+        near_misses.comparison,
+        "Work out this comparison for the cells of this maze. Is it true when it should be?",
+    ),
+    Edit(near_misses.logic, "Say this condition aloud. Is it true for exactly the cases that you mean?"),
+    Edit(near_misses.spelling, "Read the names on this line letter by letter."),
+    Edit(
+        near_misses.brackets_of_a_call,
+        "Round brackets call, square ones look up, and a plain value needs neither.",
+    ),
+    Edit(
+        mix_ups.link_backward,
+        "Which of these two cells found the other, and which way should the link point?",
+    ),
+    Edit(mix_ups.order, "Two things on this line stand in each other's place."),
+    Edit(mix_ups.sizes, "Which of these numbers goes with the rows, and which with the columns?"),
+    Edit(
+        mix_ups.order_of_tests,
+        "These tests are made from left to right. Which is safe only after the others?",
+    ),
+    Edit(mix_ups.fixed_cell, "This line fixes a place or a size. Is it the same in every maze?"),
+    Edit(
+        habits.container,
+        "What kind of value does this line make or pass on: a cell, or a container of cells?",
+    ),
+    Edit(places.indent, "Look at how far this line is indented. When does it run, and when should it?"),
+    Edit(places.dedent, "Look at how far this line is indented. When does it run, and when should it?"),
+    Edit(places.needless_else, "This runs whenever the test above it fails. Is that a reason to give up?"),
+    Edit(near_misses.control, "What runs next after this line, and what should?"),
+    Edit(mix_ups.other_cell, "This line uses one cell where it needs another."),
+    Edit(
+        habits.direction_of_the_path,
+        "Write down the list as it is here. Is it whole, and does it begin at the start?",
+    ),
+    Edit(near_misses.arithmetic, "Do this line's sum by hand, for one cell of this maze."),
+    Edit(near_misses.constant, "One fixed value on this line is not the right one."),
+    Edit(habits.missing_return, "What does the caller get back from here?"),
+    Edit(habits.begins_empty, "This begins empty. Should one cell be in it from the outset?"),
+    Edit(habits.begins_marked, "A cell is in here from the outset. What happens when its own turn comes?"),
+    Edit(missing.self_dot, "Does this name belong to the object, or only to this one call?"),
+    Edit(mix_ups.depth, "Does this line need the thing itself, or something that it holds or leads to?"),
+    Edit(missing.argument, "This call is not given all that it needs."),
+    Edit(places.drop, "What would happen without this line?"),
+    Edit(places.move, "This line does the right thing at the wrong time."),
+    Edit(mix_ups.other_variable, "This line uses one variable where it needs another."),
+    Edit(missing.bound, "This tests some edges of the grid. Which does it leave out?"),
+    Edit(missing.mark_of_the_start, "Something is missing here. How does the search know about the start?"),
+    Edit(missing.mark, "Something is missing here. How is a cell kept from being found again?"),
+    Edit(missing.pop, "Something is missing here. A cell is done with, and is still in a list."),
+    Edit(missing.advance, "Something is missing here. What makes this loop move on?"),
+    Edit(missing.answer, "Something is missing here. What should happen when this block is done?"),
+    Edit(missing.parent, "Something is missing here. How will you know where a cell was reached from?"),
+    Edit(missing.condition, "This test lets a cell through that should be turned away."),
+    Edit(missing.guard, "A test is missing here. Which cells should be turned away?"),
+    Edit(habits.alias, "Is this the same list as before, or a new one? What should be in it?"),
+    Edit(missing.push, "Something is missing here. A cell is never put into a list that needs it."),
+    Edit(habits.part_of_the_answer, "What exactly does this line hand back, and what is asked for?"),
+    Edit(missing.no_path, "Here the search may have run out without reaching the end. What then?"),
+    Edit(missing.end_test, "Something is missing here. When does the search know that it is done?"),
+    Edit(places.drop_a_test, "One part of this test turns away a cell that should pass."),
+    Edit(mix_ups.any_variable, "This line uses one variable where it needs another."),
+]

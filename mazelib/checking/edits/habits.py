@@ -1,0 +1,228 @@
+"""Edits for things that Python does otherwise than a beginner expects."""
+
+import ast
+from collections import deque
+from collections.abc import Iterator
+
+from mazelib.checking.edits.clues import ADDS, Clues, distinct, is_pair, method_of
+from mazelib.checking.piece import Change, Piece
+
+
+def _handing_up(piece: Piece, clues: Clues, at: ast.stmt, call: str) -> Iterator[Change]:
+    """The ways to pass on a recursive call's answer, if it has one."""
+    name = next(name for name in ("rest", "found", "_rest") if name not in piece.locals_at(at))
+    yield piece.restate(at, f"if {call}:\n\treturn True")
+    answers = [name, *(f"[{cell}] + {name}" for cell in clues.visible(clues.cells, at))]
+    for answer in answers:
+        yield piece.restate(at, f"{name} = {call}\nif {name}:\n\treturn {answer}")
+
+
+def dropped_result(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for statement in piece.every(ast.Expr):
+        call = statement.value
+        if clues.is_own_call(call) or piece.code(call).startswith("reconstruct_path("):
+            yield piece.replace(statement, f"return {piece.code(call)}")
+            yield from _handing_up(piece, clues, statement, piece.code(call))
+
+
+def first_branch(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for statement in piece.every(ast.Return):
+        calls = [node for node in ast.walk(statement) if clues.is_own_call(node)]
+        if calls and any(isinstance(outer, ast.For | ast.If) for outer in piece.ancestors(statement)):
+            yield from _handing_up(piece, clues, statement, piece.code(calls[0]))
+
+
+def missing_return(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for _, block in piece.blocks():
+        if isinstance(last := block[-1], ast.Expr):
+            value = last.value
+            if piece.code(value).startswith("print(") and isinstance(value, ast.Call) and value.args:
+                value = value.args[-1]
+            yield piece.replace(last, f"return {piece.code(value)}")
+    for statement in piece.every(ast.Return):
+        if not statement.value or isinstance(statement.value, ast.Constant):
+            for answer in clues.visible(
+                ["True", *clues.lists, *(f"[{cell}]" for cell in clues.cells)], statement
+            ):
+                yield piece.replace(statement, f"return {answer}")
+
+
+def value_of_a_change(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """`reverse()`, `append()` and their like change a list and give None; a slice gives a new list."""
+    for call, owner in clues.calls("reverse", "extend", *ADDS):
+        outer, name = piece.parent[call], piece.code(owner)
+        if isinstance(outer, ast.Assign):
+            yield piece.replace(outer, piece.code(call))
+        if not isinstance(outer, ast.Expr):
+            yield piece.replace(
+                call, f"{name} + [{piece.code(call.args[0])}]" if call.args else f"{name}[::-1]"
+            )
+    for call in piece.every(ast.Call):
+        if piece.code(call.func) == "reversed" and call.args:
+            yield piece.replace(call, f"{piece.code(call.args[0])}[::-1]")
+    for statement in piece.every(ast.Expr):
+        for name in (node.id for node in ast.walk(statement) if isinstance(node, ast.Name)):
+            if piece.code(statement) in (f"reversed({name})", f"{name}[::-1]"):
+                yield piece.replace(statement, f"{name}.reverse()")
+            elif isinstance(statement.value, ast.BinOp):
+                yield piece.replace(statement, f"{name} = {piece.code(statement)}")
+
+
+def shared_rows(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for product in piece.every(ast.BinOp):
+        if (
+            isinstance(product.op, ast.Mult)
+            and isinstance(rows := product.left, ast.List)
+            and len(rows.elts) == 1
+        ):
+            yield piece.replace(
+                product, f"[{piece.code(rows.elts[0])} for _ in range({piece.code(product.right)})]"
+            )
+
+
+def kept_state(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for function in piece.every(ast.FunctionDef):
+        first = function.body[ast.get_docstring(function) is not None and len(function.body) > 1]
+        defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
+        shared = [
+            (name.arg, made) for name, made in defaults if isinstance(made, ast.List | ast.Dict | ast.Call)
+        ]
+        if shared:
+            afresh = "\n".join(f"if {name} is None:\n\t{name} = {piece.code(made)}" for name, made in shared)
+            yield piece.change(
+                function, *((*piece.span(made), "None") for _, made in shared), piece.before(first, afresh)
+            )
+        kept = [
+            name
+            for name, value in clues.program.values.items()
+            if isinstance(value, list | set | dict | deque)
+        ]
+        changed = [name for name in kept if _is_changed(name, clues)]
+        uses = [n for n in piece.every(ast.Name) if n.id in changed and function in piece.ancestors(n)]
+        if changed:
+            yield piece.change(
+                uses[0] if uses else function,
+                piece.before(first, "\n".join(f"{name}.clear()" for name in changed)),
+            )
+
+
+def _is_changed(name: str, clues: Clues) -> bool:
+    """Does some line add to this global?"""
+    for piece in clues.program.pieces:
+        for use in piece.every(ast.Name):
+            outer = piece.parent[use]
+            stored = isinstance(outer, ast.Subscript) and isinstance(outer.ctx, ast.Store)
+            if (
+                use.id == name
+                and name not in piece.locals_at(use)
+                and (stored or getattr(outer, "attr", "") in ADDS)
+            ):
+                return True
+    return False
+
+
+def container(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A cell where a container that holds it is meant, or one kind of bracket for another."""
+    for node in piece.every(ast.expr):
+        text, outer = piece.code(node), piece.parent[node]
+        if text in ("{}", "[]", "set()", "()") and not isinstance(outer, ast.Return):
+            yield from (piece.replace(node, other) for other in ("set()", "{}", "[]", "deque()"))
+        if (
+            isinstance(node, ast.Call)
+            and piece.code(node.func) in ("set", "list", "deque")
+            and len(node.args) == 1
+        ):
+            inner = piece.code(node.args[0])
+            yield piece.replace(
+                node, f"{{{inner}}}" if text.startswith("set") else f"{piece.code(node.func)}([{inner}])"
+            )
+            yield from (piece.replace(node, other) for other in (f"[{inner}]", inner))
+        if isinstance(node, ast.List) and isinstance(node.ctx, ast.Load) and node.elts:
+            yield piece.replace(node, f"({text[1:-1]})" if len(node.elts) > 1 else text[1:-1])
+            yield piece.replace(node, f"deque({text})")
+        elif isinstance(node, ast.Set) and len(node.elts) == 1:
+            yield piece.replace(node, f"{{{text[1:-1]}: None}}")
+        joins = isinstance(
+            outer, ast.BinOp | ast.AugAssign | ast.Return | ast.Tuple | ast.List | ast.Call | ast.Assign
+        )
+        if joins and ast.unparse(node) in (*clues.cells, *clues.starts, *clues.ends):
+            yield piece.replace(node, f"[{text}]")
+    for call in piece.every(ast.Call):
+        inside = ", ".join(map(piece.code, call.args))
+        if len(call.args) > 1 and method_of(call):
+            yield piece.replace(call, f"{piece.code(call.func)}(({inside}))")
+        for argument in call.args if clues.is_own_call(call) else ():
+            yield piece.replace(
+                argument, piece.code(argument)[1:-1] if is_pair(argument) else f"*{piece.code(argument)}"
+            )
+
+
+def begins_empty(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """The start is not put in."""
+    filled = {"set()": "{{{}}}", "{}": "{{{}: None}}", "[]": "[{}]", "deque()": "deque([{}])"}
+    for node in piece.every(ast.expr):
+        if (form := filled.get(piece.code(node))) and not isinstance(piece.parent[node], ast.Return):
+            yield from (
+                piece.replace(node, form.format(cell))
+                for cell in clues.visible([*clues.starts, *clues.ends], node)
+            )
+
+
+def begins_marked(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for each in piece.every(ast.Assign):
+        for start in clues.starts:
+            emptied = {f"{{{start}}}": "set()", f"set([{start}])": "set()", f"[{start}]": "[]"}
+            if new := emptied.get(piece.code(each.value)):
+                yield piece.replace(each.value, new)
+
+
+def alias(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A second name for a list, where a copy is meant; or the reverse."""
+    for name in piece.every(ast.Name):
+        outer = piece.parent[name]
+        if isinstance(outer, ast.Assign | ast.Call | ast.Tuple) and isinstance(name.ctx, ast.Load):
+            if name.id in clues.lists or isinstance(outer, ast.Assign):
+                yield piece.replace(name, f"list({name.id})")
+            yield from (
+                piece.replace(name, f"{name.id} + [{cell}]")
+                for cell in clues.visible(clues.cells, name)
+                if not isinstance(outer, ast.Assign) and _is_a_path(name.id, piece, clues)
+            )
+    for call, owner in clues.calls("copy"):
+        yield piece.replace(call, piece.code(owner))
+    for joined in piece.every(ast.BinOp):
+        if isinstance(joined.op, ast.BitOr):
+            yield piece.replace(joined, piece.code(joined.left))
+
+
+def _is_a_path(name: str, piece: Piece, clues: Clues) -> bool:
+    returned = distinct(
+        node.id for each in piece.every(ast.Return) for node in ast.walk(each) if isinstance(node, ast.Name)
+    )
+    return name in returned and name not in (*clues.cells, *clues.mazes, *clues.tables, *clues.own_functions)
+
+
+def direction_of_the_path(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for look in piece.every(ast.Subscript):
+        if isinstance(look.slice, ast.Slice):
+            yield from (piece.replace(look, piece.code(look.value) + end) for end in ("", "[::-1]"))
+    for statement in piece.every(ast.Return):
+        if isinstance(value := statement.value, ast.Name):
+            yield piece.replace(value, f"{value.id}[::-1]")
+
+
+def part_of_the_answer(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for statement in piece.every(ast.Return):
+        value = statement.value
+        if isinstance(value, ast.IfExp):
+            yield piece.replace(value.orelse, "None")
+            value = value.body
+        if not value or isinstance(value, ast.Constant):
+            continue
+        yield from (
+            piece.replace(value, piece.code(node)) for node in ast.walk(value) if isinstance(node, ast.Name)
+        )
+        for cell in clues.visible([*clues.cells, *clues.starts, *clues.ends], statement):
+            grown = (f"[{cell}]",) if piece.code(value) == "[]" else (f"[{cell}] + {{}}", f"{{}} + [{cell}]")
+            yield from (piece.replace(value, form.replace("{}", piece.code(value))) for form in grown)
+        yield piece.replace(value, "None")

@@ -1,0 +1,57 @@
+"""What the checks of all kinds have in common."""
+
+from collections.abc import Callable, Sequence
+
+from mazelib.checking.report import Finding
+from mazelib.maze import Maze
+from mazelib.tracing.guard import Guard, Outcome
+from mazelib.tracing.running import name_of
+from mazelib.tracing.values import brief
+
+RUNAWAY = ("endless", "memory", "recursion")
+
+
+def answer(outcome: Outcome) -> str:
+    return "no answer" if outcome.why else brief(outcome.value, 12)
+
+
+def writes_to_maze(outcome: Outcome) -> bool:
+    return any(sign in outcome.error for sign in ("read-only", "WRITEABLE", "FrozenInstanceError"))
+
+
+class Exam:
+    """One function, tried as one kind on our mazes and on `extra` ones."""
+
+    parameters: tuple[str, ...]
+    ready_made: str | None = None  # what does this very job in mazelib, and is no work of the learner's
+
+    def __init__(self, function: Callable[..., object], kind: str, extra: Sequence[Maze]) -> None:
+        self.function, self.kind, self.extra = function, kind, extra
+        self.name = name_of(function)
+        self.notes: dict[str, None] = {}
+        self.lines = 0  # that the function has run, in all
+
+    def failure(self) -> Finding | None:
+        """The finding that is most worth telling, on a case as small as can be."""
+        raise NotImplementedError
+
+    def any_failure(self) -> Finding | None:
+        """The first finding, by the quickest way. None only if the whole exam passes."""
+        raise NotImplementedError
+
+    def fails_on(self, finding: Finding) -> bool:
+        """Does this function fail the case that another one failed?"""
+        raise NotImplementedError
+
+    def headline(self) -> str:
+        """What has been shown, once the exam has passed."""
+        raise NotImplementedError
+
+    def unproved(self) -> str | None:
+        """Why a pass is not known to be the function's own work, if it is not."""
+        return None
+
+    def call(self, lines: int, *args: object) -> Outcome:
+        outcome = Guard(self.function, 16, lines).call(*args)
+        self.lines += outcome.lines
+        return outcome

@@ -1,0 +1,309 @@
+"""`check` points at a line only where an edit of that line makes the whole check pass."""
+
+import difflib
+import linecache
+import re
+
+import pytest
+import right_solvers as right
+from object_solvers import on_a_grid
+from samples import drawn
+from wrong_solvers import PAIRS, SETS, SHARED, WALLS, define, slip
+
+import mazelib
+from mazelib import MazeError, check, example, shortest_path
+from mazelib.checking import repairing
+from mazelib.checking.checker import check_valid_move
+from mazelib.checking.edits import EDITS
+from mazelib.course import feedback
+from mazelib.drawing.answers import Answer, answers_picture
+
+LEVELS, INDEX = right.bfs_levels, right.bfs_index
+RETURN = "return reconstruct_path(came_from, maze.start, maze.end)"
+
+# A right solver, the slip that is typed into it, and a part of the line to be marked.
+SLIPS = {
+    "is for ==": (SETS, "here == maze.end", "here is maze.end", "here is"),
+    "ends swapped": (SETS, "maze.start, maze.end)", "maze.end, maze.start)", "reconstruct_path"),
+    "a corner for the end": (SETS, "here == maze.end", "here == (maze.rows - 1, maze.cols - 1)", "here =="),
+    "push outside the if": (SETS, "    todo.append", "todo.append", "todo.append"),
+    "return inside the loop": (SETS, "    return None", "        return None", "return None"),
+    "the wrong cell marked": (SETS, "seen.add(there)", "seen.add(here)", "seen.add"),
+    "no mark": (SETS, "                seen.add(there)\n", "", "came_from[there]"),
+    "no parent": (SETS, "                came_from[there] = here\n", "", "seen.add"),
+    "no push": (SETS, "                todo.append(there)\n", "", "came_from[there]"),
+    "no pop": (SHARED, "        path.pop()\n", "", "return False"),
+    "no bound": (WALLS, "0 <= nr < rows", "nr < rows", "nr < rows"),
+    "no test of visited": (WALLS, " and not a[nr][nc]", "", "nr < rows"),
+    "no next level": (LEVELS, "        level = following\n", "", "following.append"),
+    "=+": (INDEX, "head += 1", "head =+ 1", "head =+"),
+    "== for =": (WALLS, "a[nr][nc] = True", "a[nr][nc] == True", "== True"),
+    "print for return": (SETS, RETURN, f"print({RETURN[7:]})", "print("),
+    "what reverse returns": (WALLS, "path[::-1]", "path.reverse()", "reverse"),
+    "two numbers": (WALLS, "deque([maze.start])", "deque(maze.start)", "deque("),
+    "the path is not extended": (PAIRS, "[*path, other]", "path", "frontier.append"),
+    "a misspelling": (SETS, "came_from[there]", "come_from[there]", "come_from"),
+}
+
+
+def marked(report, function):
+    return linecache.getline(function.__code__.co_filename, report.line)
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_the_line_is_found_and_the_repair_passes(name):
+    base, old, new, line = SLIPS[name]
+    function, kind = slip(base, old, new), base.__name__[:3]
+    report = check(function, kind)
+    assert not report and report.line and line in marked(report, function), str(report)
+    assert check(define(report.repair, base.__name__), kind)
+    changes = [
+        d
+        for d in difflib.ndiff(report._pointer.source.splitlines(), report.repair.splitlines())
+        if d[0] in "+-"
+    ]
+    assert 1 <= len(changes) <= 2, changes
+
+
+HOMEWORK = """\
+STEPS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+
+
+# my own test
+def free(grid, r, c):
+\treturn 0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] == 0  # bounds first
+
+
+def solve(grid, start, goal):
+\ttodo, back = deque([start]), {start: None}
+\twhile todo:
+\t\tr, c = todo.popleft()
+\t\tfor dr, dc in STEPS:
+\t\t\tif free(grid, r + dr, c + dc) and (r + dr, c + dc) not in back:
+\t\t\t\tback[r + dr, c + dc] = r, c
+\t\t\t\ttodo.append((r + dr, c + dc))
+\treturn reconstruct_path(back, start, goal)
+"""
+
+
+def adapted(source):
+    solve = define(source, "solve")
+    return lambda maze: solve(maze.to_grid(), maze.start, maze.end)
+
+
+@pytest.mark.parametrize(("old", "new", "line"), [("r < len", "r <= len", 6), ("(1, 0), ", "(0, 1), ", 1)])
+def test_a_helper_is_mended_behind_an_adapter_with_its_comments_and_layout(old, new, line):
+    report = check(adapted(HOMEWORK.replace(old, new)), "bfs")
+    assert str(report).startswith("solve is not right yet") and report.line == line
+    assert report.repair.split("\n")[1:] == HOMEWORK.split("\n")[1:] and check(adapted(report.repair), "bfs")
+
+
+def test_a_function_of_three_parameters_is_shown_its_adapter():
+    advice = re.search("lambda .*", str(check(define(HOMEWORK, "solve"), "bfs")))[0]
+    assert check(eval(advice, {"solve": define(HOMEWORK, "solve")}), "bfs")
+    with pytest.raises(MazeError, match=r"lambda maze: on_a_grid\(maze.to_grid\(\)"):
+        mazelib.trace(on_a_grid, example())
+
+
+def test_the_notebooks_maze_is_named_even_beside_another_mistake():
+    alone = slip(
+        SETS,
+        "def bfs_list_and_set(maze)",
+        "maze = Maze([[False] * 2], (0, 0), (0, 1))\ndef bfs_list_and_set(m)",
+    )
+    report = check(alone, "bfs")
+    assert "global" in str(report) and report.line == 3 and "m.neighbors" in report.repair
+    twice = define(report._pointer.source.replace("pop(0)", "pop()"), SETS.__name__)
+    twice.__globals__["maze"] = example()
+    report = check(twice, "bfs")
+    assert "global" in str(report) and report.line == 2 and report.repair is None
+
+
+def test_a_dropped_result_is_named_at_its_line():
+    source = "def f(maze):\n seen = set()\n def go(c):\n  seen.add(c)\n  if c == maze.end: return [c]\n"
+    source += "  for n in maze.neighbors(c):\n   if n not in seen:\n    go(n)\n return go(maze.start)"
+    report = check(define(source, "f"), "dfs")
+    assert "drops the result" in str(report) and report.line == 8
+
+
+def test_where_no_edit_works_there_is_a_symptom_and_no_guess():
+    report = check(slip(SETS, "here == maze.end", "here is maze.end", "pop(0)", "pop()"), "bfs")
+    assert (report.line, report.repair) == (None, None) and report.maze is not None
+    assert "Look at" not in str(report) and "reverse" not in str(report)
+
+
+def test_with_no_source_the_report_is_the_symptom_and_a_crash_still_has_its_line():
+    scope = {}
+    exec(
+        compile("def f(maze):\n return [maze.end]\ndef g(maze):\n x = 0\n return 1 / x", "<lost>", "exec"),
+        scope,
+    )
+    assert check(scope["f"], "bfs").line is None and check(scope["f"], "bfs").maze
+    assert (check(scope["g"], "bfs").line, check(scope["g"], "bfs").repair) == (5, None)
+
+
+def test_candidates_print_nothing_and_leave_the_globals_alone(capsys, monkeypatch):
+    def calls():
+        function = slip(
+            SETS,
+            "def ",
+            "log = []\ndef ",
+            "here == maze.end",
+            "here is maze.end",
+            "came_from = {}",
+            "came_from = {}; log.append(0); print('hi')",
+        )
+        report = check(function, "bfs")
+        return report, len(function.__globals__["log"])
+
+    report, with_candidates = calls()
+    monkeypatch.setattr(repairing, "EDITS", [])
+    assert report.repair and with_candidates == calls()[1] and capsys.readouterr() == ("", "")
+    assert "It printed:\n    hi" in str(report)
+
+
+def test_the_same_code_gets_the_same_report():
+    assert len({str(check(slip(SHARED, " or (r, c) in seen", ""), "dfs")) for _ in range(2)}) == 1
+
+
+def test_the_replay_opens_where_the_line_first_does_harm():
+    finding = check(slip(SETS, "pop(0)", "pop()"), "bfs")._finding
+    theirs, ours = mazelib.Trace(finding.run), mazelib.trace(SETS, finding.maze)
+    assert theirs[finding.step].current != ours[finding.step].current
+    assert theirs[finding.step - 1].current == ours[finding.step - 1].current
+
+
+def test_help_is_folded_and_homework_keeps_the_mended_line_back():
+    function = slip(SETS, "pop(0)", "pop()  # <b>")
+    html = check(function, "bfs")._repr_mimebundle_()[0]["text/html"]
+    symptom, hint, fix = html.split("<details>")
+    assert (
+        "todo" not in symptom
+        and "todo.pop()  # &lt;b&gt;" in hint
+        and "pop(0)" not in hint
+        and "pop(0)" in fix
+    )
+    assert "pop(0)" not in str(check(function, "bfs", strict=True)._repr_mimebundle_()[0]["text/html"])
+
+
+def test_every_edit_has_a_sentence():
+    assert all(edit.hint or edit.mistake for edit in EDITS)
+
+
+def in_words(maze):
+    """A right BFS whose cells are kept as text, and which asks the maze nothing."""
+    todo, back = [str(maze.start)], {str(maze.start): None}
+    for word in todo:
+        for offset in right.OFFSETS:
+            other = str((eval(word)[0] + offset[0], eval(word)[1] + offset[1]))
+            if maze.is_open(eval(other)) and other not in back:
+                back[other] = word
+                todo.append(other)
+    links = {eval(word): before and eval(before) for word, before in back.items()}
+    return mazelib.reconstruct_path(links, maze.start, maze.end)
+
+
+@pytest.mark.parametrize("kind", ["bfs", "dfs"])
+def test_with_no_second_witness_only_the_paths_are_judged(kind):
+    report = check(in_words, kind)
+    assert report and "only its paths were judged" in str(report).splitlines()[0]
+    assert "order in which it takes cells could not be followed" in str(check(in_words, kind, strict=True))
+    assert not check(in_words, kind, strict=True)
+
+
+def test_shortest_path_is_no_dfs():
+    assert "breadth-first" in str(report := check(lambda maze: shortest_path(maze), "dfs")) and not report
+
+
+def test_a_stack_that_marks_on_push_is_told_kindly():
+    assert 'Some books do call this DFS, and it does find a path: it passes as "path"' in str(
+        check(mazelib.dfs_stack, "dfs")
+    )
+
+
+def test_a_costly_habit_gets_a_note():
+    assert "pop(0) on line" in str(check(SETS, "bfs")) and "`in` on line" in str(check(PAIRS, "bfs"))
+    assert "Note" not in str(check(WALLS, "bfs"))
+
+
+@pytest.mark.parametrize(
+    ("function", "kind", "culprit"),
+    [
+        (lambda maze: mazelib.bfs(maze), "bfs", "bfs"),
+        (lambda maze: shortest_path(maze), "path", "shortest_path"),
+        (slip(mazelib.dfs, "Search in the order of", "My own"), "dfs", "dfs"),
+        (lambda maze, cell: maze.neighbors(cell), "moves", "neighbors"),
+        (mazelib.reconstruct_path, "reconstruct", "reconstruct_path"),
+    ],
+)
+def test_strict_says_whose_work_it_is(function, kind, culprit):
+    report = check(function, kind, strict=True)
+    assert check(function, kind) and not report and re.search(rf"(calls|work to) {culprit}\b", str(report))
+
+
+def test_strict_passes_a_learners_own_work():
+    assert check(SETS, "bfs", strict=True) and check(SHARED, "dfs", strict=True)
+
+
+def test_an_instructors_mazes_are_tried_too():
+    function, theirs = (
+        slip(SETS, "while todo", "while todo and maze.shape != (2, 13)"),
+        drawn("S" + "." * 12 + "/" + "." * 12 + "E"),
+    )
+    assert check(function, "bfs") and check(function, "bfs", mazes=[theirs]).maze == theirs
+    with pytest.raises(MazeError, match="Expected a Maze"):
+        check(SETS, "bfs", mazes=["S.E"])
+
+
+VALID = "def is_valid_move(maze, cell):\n    row, col = cell\n"
+VALID += "    return 0 <= row < maze.rows and 0 <= col < maze.cols and not maze.walls[row, col]\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "title", "line"),
+    [
+        ("row, col = cell", "col, row = cell", "rows and columns are swapped", 2),
+        ("0 <= row", "row", "off the grid", 3),
+        ("row < maze", "row <= maze", "crashes", 3),
+        ("not maze.walls", "maze.walls", "walls", 3),
+        ("return ", "", "returns nothing", 3),
+        ("return 0", "print(0", "returns nothing", 3),
+    ],
+)
+def test_is_valid_move_gets_a_maze_a_line_and_a_repair(old, new, title, line):
+    source = VALID.replace(old, new).replace("col]\n", "col])\n" if "print" in new else "col]\n")
+    report = feedback("is_valid_move", define(source, "is_valid_move"))
+    assert title in str(report).splitlines()[0] and report.maze and report.line == line, str(report)
+    assert "is False" not in str(report) and check_valid_move(define(report.repair, "is_valid_move"))
+
+
+def test_a_stub_that_a_finished_function_calls_is_named():
+    source = "def is_valid_move(maze, cell):\n ...\ndef moves(maze, cell):\n"
+    source += " return [c for c in maze.around(cell) if is_valid_move(maze, c)]"
+    assert "moves needs is_valid_move, which is not attempted" in str(check(define(source, "moves"), "moves"))
+
+
+@pytest.mark.parametrize("body", ["print(maze)", "maze.neighbors(maze.start)", "x = 1"])
+def test_only_an_untouched_stub_is_not_attempted(body):
+    assert "not attempted" not in str(check(define(f"def f(maze):\n {body}", "f"), "bfs"))
+
+
+def test_a_gap_is_named_by_its_line():
+    report = check(slip(SETS, "todo.pop(0)", "..."), "bfs")
+    assert "gap left" in str(report) and report.line == 6
+
+
+@pytest.mark.parametrize(
+    ("function", "kind"),
+    [
+        (slip(WALLS, "path[::-1]", "path"), "bfs"),
+        (lambda maze, cell: [c for c in maze.around(cell) if min(c) < 0 or maze.is_open(c)], "moves"),
+        (lambda maze, cell: maze.neighbors(cell) * 2, "moves"),
+    ],
+)
+def test_the_two_pictures_differ_below_their_titles(function, kind):
+    finding = check(function, kind)._finding
+    mine, model = (Answer("", cells, finding.joined) for cells in finding.cells)
+    assert answers_picture(finding.maze, [mine, mine], None, False) != answers_picture(
+        finding.maze, [mine, model], None, False
+    )

@@ -1,6 +1,8 @@
 """The benchmarks that need no browser."""
 
 import gc
+import subprocess
+import sys
 import tracemalloc
 from functools import partial
 from random import Random
@@ -19,6 +21,22 @@ from mazelib import Maze, bfs, dfs, generate, parse, shortest_path, stepper, tra
 
 def looped(side):
     return generate(side, side, loops=0.1, seed=1)
+
+
+def in_turns(actions, rounds):
+    """The median time of each action. They take turns, so that they share the machine's moods."""
+    turns = [[seconds(action, 1) for action in actions] for _ in range(rounds)]
+    return [median(times) for times in zip(*turns, strict=True)]
+
+
+def imports():
+    def timed(statement):
+        script = f"from time import perf_counter as now; began = now(); {statement}; print(now() - began)"
+        return float(subprocess.check_output([sys.executable, "-c", script]))
+
+    turns = [(timed("from mazelib import bfs, check, parse, trace"), timed("import numpy")) for _ in range(9)]
+    ours, numpy = map(median, zip(*turns, strict=True))
+    yield within("`import mazelib`", ours, "numpy", numpy, 2.5)
 
 
 def jumps(widget):
@@ -50,43 +68,39 @@ def traced_bytes(action):
     return kept, peak
 
 
-def scaling():
+def tracing():
     for side in (501, 1001):
         maze = looped(side)
         for solver in (bfs, dfs):
             what = f"`trace({solver.__name__})`, {side}x{side}"
-            turns = [
-                (seconds(partial(trace, solver, maze), 1), seconds(partial(solver, maze), 1))
-                for _ in range(3)
-            ]
-            ours, plain = map(median, zip(*turns, strict=True))
+            ours, plain = in_turns([partial(trace, solver, maze), partial(solver, maze)], 3)
             yield within(what, ours, "the plain solver", plain, 3)
     room = Maze(np.zeros((501, 501), dtype=bool), (0, 0), (500, 500))
     for solver in (bfs, dfs):
         kept = traced_bytes(partial(trace, solver, room))[0] / room.walls.size
         what = f"kept by `trace({solver.__name__})`, open 501x501"
         yield what, f"{kept:.0f} bytes a cell", "", "", verdict(kept <= 64, "at most 64")
-    tasks = {
-        "`stepper(bfs)`": lambda maze: partial(stepper, bfs, maze),
-        "`trace(bfs)`": lambda maze: partial(trace, bfs, maze),
-        "`shortest_path`": lambda maze: partial(shortest_path, maze),
-        "`parse`": lambda maze: partial(parse, str(maze)),
-    }
-    for name, task in tasks.items():
-        small, large = task(looped(317)), task(looped(1001))
-        time, memory = seconds(large, 3) / seconds(small, 3), traced_bytes(large)[1] / traced_bytes(small)[1]
-        result = f"time {time:.1f}x, memory {memory:.1f}x"
-        yield (
-            f"{name}, 1001x1001",
-            "",
-            "317x317",
-            result,
-            verdict(max(time, memory) <= 15, "about 10x at most"),
-        )
+    yield from growth("`stepper(bfs)`", lambda maze: partial(stepper, bfs, maze))
+    yield from growth("`shortest_path`", lambda maze: partial(shortest_path, maze))
+    yield from growth("`parse`", lambda maze: partial(parse, str(maze)))
+
+
+def scaling():
+    yield from growth("`trace(bfs)`", lambda maze: partial(trace, bfs, maze))
+
+
+def growth(name, task):
+    """Ten times the cells should cost at most ten times the time and the memory."""
+    small, large = task(looped(317)), task(looped(1001))
+    before, after = in_turns([small, large], 3)
+    yield within(f"{name}, 1001x1001", after, "317x317", before, 10)
+    before, after = (traced_bytes(action)[1] / 1e6 for action in (small, large))
+    target = verdict(after <= 10 * before, "within 10x")
+    yield "its peak memory", f"{after:.0f} MB", f"317x317 {before:.1f} MB", f"{after / before:.2f}x", target
 
 
 def by_ours(walls, end):
-    return len(shortest_path(Maze(walls, (0, 0), end)))
+    return len(shortest_path(parse(walls, start=(0, 0), end=end)))
 
 
 def by_pathfinding(walls, end):
@@ -123,19 +137,24 @@ def by_tcod(walls, end):
     return len(finder.path_to(end))
 
 
-def solvers():
+def races(peers, rounds):
+    """For each grid, the time of each peer from an array of walls to a shortest path, set-up included."""
     scattered = np.random.default_rng(0).random((501, 501)) < 0.2
     scattered[:3, :3] = scattered[-3:, -3:] = False
     grids = {"perfect": generate(501, 501, seed=1).walls, "20% walls": scattered, "open": scattered & False}
     for label, walls in grids.items():
-        peers = [by_ours, by_pathfinding, by_networkx, by_scipy, by_tcod]
-        assert len({peer(walls, (500, 500)) for peer in peers}) == 1, "all must find a shortest path"
-        times = {peer.__name__[3:]: [] for peer in peers}
-        for peer in peers * 2 + [by_ours, by_scipy, by_tcod] * 19:  # in turns
-            times[peer.__name__[3:]].append(seconds(partial(peer, walls, (500, 500)), 1))
-        times = {name: median(samples) for name, samples in times.items()}
-        what = f"`shortest_path`, 501x501, {label}"
-        for name in ("pathfinding", "networkx"):
-            yield faster(what, times["ours"], name, times[name], 15)
-        best = min(("scipy", "tcod"), key=times.get)
-        yield within(what, times["ours"], best, times[best], 1 if label == "open" else 2)
+        actions = [partial(peer, walls, (500, 500)) for peer in peers]
+        assert len({action() for action in actions}) == 1, "all must find a shortest path"
+        yield label, f"`parse` and `shortest_path`, 501x501, {label}", in_turns(actions, rounds)
+
+
+def solvers():
+    for label, what, (ours, *theirs) in races([by_ours, by_scipy, by_tcod], 21):
+        best, name = min(zip(theirs, ["scipy", "tcod"], strict=True))
+        yield within(what, ours, name, best, 1 if label == "open" else 2)
+
+
+def slow_peers():
+    for _, what, (ours, pathfinding, networkx) in races([by_ours, by_pathfinding, by_networkx], 2):
+        yield faster(what, ours, "pathfinding", pathfinding, 15)
+        yield faster(what, ours, "networkx", networkx, 15)

@@ -1,6 +1,7 @@
 """Timing, the rows of the table, and the figure that the stepper is held against."""
 
 import io
+import re
 from statistics import median
 from time import perf_counter
 
@@ -43,6 +44,16 @@ def faster(what, ours, name, theirs, least):
 def all_under(what, values, limit, unit, digits):
     ours = " ".join(f"{value:.{digits}f}" for value in values)
     return what, f"{ours} {unit}", "", "", verdict(max(values) < limit, f"under {limit} {unit}")
+
+
+def middle(runs):
+    """Of one row from several runs, that with the median result (or figure, where it has no result)."""
+
+    def figure(row):
+        _, ours, _, result, _ = row
+        return max(map(float, re.findall(r"\d+(?:\.\d+)?", (result or ours).replace(",", ""))), default=0)
+
+    return sorted(runs, key=figure)[len(runs) // 2]
 
 
 def fill(figure, maze, step):

@@ -87,6 +87,7 @@ def test_an_import_the_wrong_way_would_be_seen(line):
 def test_solving_reading_tracing_and_checking_load_only_numpy():
     script = """
 import sys
+sys.modules["psutil"] = None  # a long run uses it if it is there
 before = set(sys.modules)
 from mazelib import bfs, check, parse, shortest_path, trace
 def mine(maze):

@@ -5,8 +5,9 @@ import platform
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "browser"))
+sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "browser")]
 
+import at_a_glance
 import in_browser
 import in_process
 from rows import middle
@@ -14,7 +15,7 @@ from rows import middle
 # The table in tests/README.md.
 TABLE = {
     "imports": in_process.imports,
-    "course": in_browser.course,
+    "glance": at_a_glance.glance,
     "solvers": in_process.solvers,
     "scaling": in_process.scaling,
 }
@@ -23,6 +24,7 @@ PARTS = TABLE | {
     "tracing": in_process.tracing,
     "slow-peers": in_process.slow_peers,
     "browser": in_browser.browser,
+    "course": in_browser.course,
 }
 
 

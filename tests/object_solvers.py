@@ -154,6 +154,46 @@ def flat_numbers_in_arrays(maze):
                 line.append(r * width + c)
 
 
+def flat_numbers_with_their_distances(maze):
+    width = maze.cols
+    line, links = deque([(maze.start[0] * width + maze.start[1], 0)]), {maze.start: None}
+    while line:
+        at, far = line.popleft()
+        if divmod(at, width) == maze.end:
+            return reconstruct_path(links, maze.start, maze.end)
+        for r, c in maze.neighbors(divmod(at, width)):
+            if (r, c) not in links:
+                links[r, c] = divmod(at, width)
+                line.append((r * width + c, far + 1))
+
+
+def a_queue_in_an_array(maze):
+    line, links = np.full((maze.walls.size, 2), 0 if maze.start == (0, 0) else -1), {maze.start: None}
+    line[0], head, tail = maze.start, 0, 1
+    while head < tail:
+        cell = tuple(line[head].tolist())
+        head += 1
+        if cell == maze.end:
+            return reconstruct_path(links, maze.start, maze.end)
+        for other in maze.neighbors(cell):
+            if other not in links:
+                line[tail], links[other] = other, cell
+                tail += 1
+
+
+def levels_that_swap_names(maze):
+    soon, links = [maze.start], {maze.start: None}
+    while soon:
+        now, soon = soon, []
+        for cell in now:
+            if cell == maze.end:
+                return reconstruct_path(links, maze.start, maze.end)
+            for other in maze.neighbors(cell):
+                if other not in links:
+                    links[other] = cell
+                    soon.append(other)
+
+
 def with_queue(line, maze):
     links = {maze.start: None}
     line.put(maze.start)

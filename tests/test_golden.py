@@ -43,8 +43,8 @@ def trace_text(name):
 
 def report_text(name):
     solver = made(name)
-    # Where a runaway is stopped depends on the version of Python.
-    return re.sub(r"Stopped at line \d+", "Stopped", str(check(solver, solver.__name__[:3])))
+    # Where a runaway is stopped, and what an error suggests, depend on the version of Python.
+    return re.sub(r"(?<=Stopped) at line \d+|\. Did you mean.*", "", str(check(solver, solver.__name__[:3])))
 
 
 RECORDS = {"traces": trace_text, "reports": report_text}

@@ -307,3 +307,11 @@ def test_the_two_pictures_differ_below_their_titles(function, kind):
     assert answers_picture(finding.maze, [mine, mine], None, False) != answers_picture(
         finding.maze, [mine, model], None, False
     )
+
+
+def test_a_long_setting_up_is_not_taken_for_an_endless_loop():
+    assert check(
+        slip(SETS, "    came_from = {}", "    came_from = {}\n    for _ in range(3_000):\n        pass"),
+        "bfs",
+    )
+    assert check(slip(SETS, "came_from = {}", "came_from, room = {}, [None] * 5_000"), "bfs")

@@ -30,6 +30,13 @@ class Exam:
         self.name = name_of(function)
         self.notes: dict[str, None] = {}
         self.lines = 0  # that the function has run, in all
+        self.slack = 0  # lines that it needs whatever the maze, as for filling a large table
+
+    def of(self, function: Callable[..., object]) -> "Exam":
+        """The same exam for another function."""
+        exam = type(self)(function, self.kind, self.extra)
+        exam.slack = self.slack
+        return exam
 
     def failure(self) -> Finding | None:
         """The finding that is most worth telling, on a case as small as can be."""
@@ -52,6 +59,6 @@ class Exam:
         return None
 
     def call(self, lines: int, *args: object) -> Outcome:
-        outcome = Guard(self.function, 16, lines).call(*args)
+        outcome = Guard(self.function, 16, lines + self.slack).call(*args)
         self.lines += outcome.lines
         return outcome

@@ -71,7 +71,7 @@ def _cure(exam: Exam, program: Program, finding: Finding) -> tuple[Edit, Change,
             function: Callable[..., object] = program.build(change)
         except Exception:  # such as a SyntaxError: not every edit makes a program
             return None
-        return type(exam)(function, exam.kind, exam.extra)
+        return exam.of(function)
 
     # If an unchanged copy passes, the source is not what ran, and every edit would seem a cure.
     copy = sit(None)

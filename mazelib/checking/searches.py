@@ -29,6 +29,7 @@ _BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistak
 _RUNAWAYS = 4  # after so many, the rest of a round is left out
 _WITNESSES = 5  # runs that must be borne out before the order is judged
 _PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
+_SETTING_UP = 200_000  # lines that a solver may spend before it searches
 _HABITS = {
     "pop(0)": "pop(0) on line {} moves every other item of the list, which is slow in a large maze. "
     "A deque's popleft() does not.",
@@ -71,9 +72,8 @@ class SearchExam(Exam):
         return self._witnessed >= _WITNESSES and not self._misread
 
     def run(self, maze: Maze) -> Run:
-        run = run_by_line(
-            self.function, maze, _lines_for(maze) if maze.walls.size <= 16 else None, self._probe
-        )
+        lines = _lines_for(maze) + self.slack if maze.walls.size <= 16 or self.slack else None
+        run = run_by_line(self.function, maze, lines, self._probe)
         self.lines += run.outcome.lines
         return run
 
@@ -137,6 +137,14 @@ class SearchExam(Exam):
 
     def failure(self) -> Finding | None:
         first = self.run(mazes.drawn("S.E"))
+        circles = len(first.order) > 9 or first.outcome.slow
+        if (
+            first.outcome.why == "endless"
+            and not circles
+            and not (long := self.call(_SETTING_UP, first.maze)).why
+        ):
+            self.slack = 2 * long.lines + _SETTING_UP // 10
+            first = self.run(first.maze)
         self.name, self._borrowed = first.name, self._ours(first)
         if (
             not first.fault

@@ -39,7 +39,7 @@ def _is_link(cell: Cell, parent: Cell, time: int, search: Search, recording: Rec
 def _parent_readings(found: Found, search: Search, recording: Recording) -> Iterator[Reading]:
     """A parent is written as the frontier's cells are, or as a plain (row, col)."""
     for reading in readings(found, recording.maze):
-        like_frontier = reading[1:] == search.reading[1:] or (
+        like_frontier = reading[1:4] == search.reading[1:4] or (
             reading[1:3] == search.reading[1:3] and not reading.width
         )
         if like_frontier or reading == Reading(reading.place):

@@ -13,7 +13,7 @@ from mazelib.maze import Cell
 from mazelib.tracing.lines import Line
 from mazelib.tracing.recording import Recording
 from mazelib.tracing.search import NEVER, Rule
-from mazelib.tracing.values import Found, Reading, cells_in, readings
+from mazelib.tracing.values import ITSELF, Found, Reading, cells_in, readings
 from mazelib.tracing.watches import Stay, Watch
 
 
@@ -31,7 +31,7 @@ class Search:
     """These cells were taken at these ticks, and waited in this variable."""
 
     takes: list[Take]
-    reading: Reading = field(default_factory=lambda: Reading(()))
+    reading: Reading = field(default_factory=lambda: Reading(ITSELF))
     name: str = ""
     frontier: list[Stay[Cell]] = field(default_factory=list)
     watch: Watch | None = None
@@ -107,7 +107,10 @@ def read_all(
     origins = (maze.start, maze.end) if from_end else (maze.start,)
     # The very tuple that the maze gave out is (row, col), whatever else would fit.
     given = any(raw is maze.start or raw is maze.end for raw in founds[0].values())
-    for reading in readings(founds[0], maze):
+    ways = list(readings(founds[0], maze))
+    if recording.right and not all(map(maze.in_bounds, filter(None, Reading(ITSELF).cells(founds[-20:])))):
+        ways += [Reading(ITSELF, width=maze.cols, half=half) for half in (0, 1)]
+    for reading in ways:
         if reading.cell(founds[0]) in origins and not (given and (reading.swapped or reading.margin)):
             cells = reading.cells(founds)
             if None not in cells and cells not in seen:

@@ -48,6 +48,9 @@ class GridWatch(Watch):
     def items(self) -> list[Stay[Found]]:
         """A queue kept in an array holds what has been written into it."""
         written = [stay for stay in self.stays if stay.born] if self._flat else []
+        # Where the start is (0, 0), writing it into a list of zeros changes nothing.
+        if written and self.maze.start == (0, 0) and not same(written[0].value, self.stays[0].value):
+            written[:0] = self.stays[:1] if set(cells_in(self.stays[0].value).values()) <= {0, (0, 0)} else []
         return [Stay(found, s.born, s.died, s.value) for s in written if (found := cells_in(s.value))]
 
     def compare(self, time: int, line: Line | None) -> None:

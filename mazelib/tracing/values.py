@@ -115,6 +115,7 @@ class Reading(NamedTuple):
     swapped: bool = False  # it is (x, y)
     margin: int = 0  # it counts from 1, as in a grid with a border
     width: int = 0  # it is one number, row * width + col
+    half: int | None = None  # that number is one of a pair, as in (cell, distance)
 
     @property
     def form(self) -> tuple[bool, bool]:
@@ -129,6 +130,8 @@ class Reading(NamedTuple):
 
     def cell(self, found: Found) -> Cell | None:
         raw = found.get(self.place)
+        if self.half is not None and isinstance(raw, tuple):
+            raw = raw[self.half]
         if isinstance(raw, int):
             raw = divmod(raw, self.width) if self.width and 0 <= raw < _FAR else None
         elif self.width:

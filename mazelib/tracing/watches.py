@@ -44,7 +44,7 @@ class Watch:
         self.lost = False  # given up: its stays are not the whole truth
         self._texts: list[tuple[int, Callable[[], str]]] = []
         self._seen: set[object] = set()
-        self._churn = 0
+        self._churn = self._joins = 0
         self.reset()
 
     def reset(self) -> None:
@@ -88,8 +88,10 @@ class Watch:
     def join(self, found: Found, time: int, value: object = None) -> Stay[Found]:
         stay, before = Stay(found, time, NEVER, value), len(self._seen)
         self.stays.append(stay)
-        self._seen.update(found.values())
-        self.budget.joined(self._seen, before, len(self.stays) if len(self.bound) == 1 else 0)
+        if found:
+            self._seen.update(found.values())
+            self._joins += len(self.bound) == 1 and time > self.bound[0]
+            self.budget.joined(self._seen, before, self._joins)
         return stay
 
 

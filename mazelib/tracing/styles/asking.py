@@ -24,6 +24,9 @@ def searches(recording: Recording) -> Iterator[Search]:
     maze = recording.maze
     takes = [Take(*next(group)) for _, group in groupby(recording.asks, key=lambda ask: ask[1])]
     cells = [take.cell for take in takes]
+    searched = len(set(cells))
+    if recording.right and set(cells[searched:]) <= set(recording.path or ()):  # it walks back along the path
+        takes, cells = takes[:searched], cells[:searched]
     if not cells or cells[0] != maze.start or len(set(cells)) < len(cells):
         return
     in_reading_order = cells == sorted(cells) or cells == sorted(cells, key=lambda cell: cell[::-1])

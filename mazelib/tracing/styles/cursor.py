@@ -108,13 +108,11 @@ def _next_level(
         items = [] if other is watch or other.lost or other.keyed else other.items()
         cells = [reading.cell(item.what) for item in items]
         fed = [Stay(c, i.born, i.died, i.value, i.trail) for c, i in zip(cells, items, strict=True) if c]
-        if (
-            not fed
-            or len(fed) < len(items)
-            or (len(other.bound) + len(watch.bound) == 2 and fed[0].died == NEVER)
-        ):
-            continue
-        if Counter(stay.what for stay in fed if stay.born < stays[-1].born) == handed:
-            if len(stays) > 1 or len(other.bound) == 1:
+        if fed and fed[0].born <= stays[0].born:  # it began as the first level itself
+            fed, items = fed[1:], items[1:]
+        # A container that only grows, as visited does, holds the same cells and is no level.
+        emptied = any(stay.died < NEVER for stay in fed[:1]) or other.target is watch.target
+        if fed and len(fed) == len(items) and emptied and (len(stays) > 1 or len(other.bound) == 1):
+            if Counter(stay.what for stay in fed if stay.born < stays[-1].born) == handed:
                 return other.name, fed
     return None

@@ -74,6 +74,11 @@ def test_the_grid_is_found_in_a_picture_resized_by_a_fraction(name, factor):
     assert parse(resized(maze.walls, factor), start=maze.start, end=maze.end) == maze
 
 
+def test_a_picture_enlarged_too_little_to_find_its_grid_gets_a_note():
+    assert "as in a resized picture" in parse(resized(LOOPS.walls, 1.5)).notes[0]
+    assert "resized" not in " ".join(parse(resized(LOOPS.walls, 1)).notes)
+
+
 def thin_lines():
     thickness = [11, 16] * 6 + [11]
     walls = np.pad(generate(11, 11, seed=1).walls, 1, constant_values=True)

@@ -35,7 +35,17 @@ def cells_in(black: Pixels, reading: Reading) -> Pixels:
             )
     if scale > 1:
         reading.notes.append(f"Each square of {scale}x{scale} pixels was read as one cell.")
+    elif all(map(_looks_stretched, _edges(black))):
+        reading.notes.append(
+            f"Each pixel was read as one cell, though many rows repeat, as in a resized picture. {SAVE_AGAIN}"
+        )
     return squares
+
+
+def _looks_stretched(edges: Places) -> bool:
+    """Enlarging by less than two leaves bands of one and two pixels, as do corridors wider than walls."""
+    bands = np.diff(edges)
+    return bool(edges[-1] >= TINY and bands.max() == 2 and bands.mean() > 1.15)
 
 
 def _fitted(black: Pixels, inked: Pixels, reading: Reading) -> Pixels | None:

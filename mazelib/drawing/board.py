@@ -13,7 +13,6 @@ from mazelib.drawing import style
 from mazelib.drawing.panels import PT, Codes, Panel
 from mazelib.drawing.png import as_png
 from mazelib.drawing.scene import State
-from mazelib.drawing.style import LOCK as LOCK
 
 _HAIR = 1e-6  # of a pixel
 

@@ -168,15 +168,32 @@ def test_running_a_cell_again_closes_its_old_widgets(tab):
 
 def test_a_failed_check_offers_the_replay_at_the_wrong_step(tab):
     page = tab.run(IMPORT, "check(dfs_stack, 'bfs')").page
-    fix = page.locator(".mz details div")
-    expect(fix).to_contain_text("popleft()")
-    expect(fix).to_be_hidden()
-    page.locator(".mz").get_by_text("Show the fix").click()
+    fix = page.locator(".mz details details pre")
+    expect(fix).to_contain_text("stack.popleft()")
+    for dose in ("Show a hint, and the line", "Show the fix"):
+        expect(fix).to_be_hidden()
+        page.locator(".mz").get_by_text(dose).click()
     expect(fix).to_be_visible()
-    page.get_by_role("button", name="Replay it from step 3").click()
-    expect(page.locator(".mz .mz [role=status]")).to_contain_text("Step 3. Take (1, 1)")
+    page.get_by_role("button", name="Replay it from step 2").click()
+    expect(page.locator(".mz .mz [role=status]")).to_contain_text("Step 2.")
     page.keyboard.press("PageDown")
-    expect(page.locator(".mz-sentence")).to_contain_text("Step 4.")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 3.")
+
+
+def test_a_lecture_report_and_its_replay_fit_one_screen_and_take_the_keys(tab):
+    page = tab.run(IMPORT, "check(dfs_stack, 'bfs', lecture=True)").page
+    tab.command("application:toggle-left-area")
+    tab.command("application:toggle-presentation-mode")
+    report = page.locator(".mz").first
+    report.locator("img[alt]").click()
+    expect(report.locator(".mz-report b").first).to_have_css("font-size", "20px")
+    assert fits_on_screen(tab, report)
+    page.keyboard.press("b")
+    expect(page.locator(".mz .mz [role=status]")).to_contain_text("Step 2.")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 3.")
+    expect(report).to_be_in_viewport(ratio=0.99)
+    assert fits_on_screen(tab, report)
 
 
 def test_interrupting_the_kernel_ends_a_trace(tab):

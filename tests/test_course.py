@@ -29,8 +29,8 @@ from mazelib.drawing import style
         ("perfect maze", example("small"), "1 loop"),
         ("perfect maze", example("blocked"), "walled off"),
         ("route", "RD", "Move 2 (D) goes to (1, 1), which is a wall"),
-        ("is_valid_move", lambda maze, cell: cell[0] < maze.rows and cell[1] < maze.cols, "is a wall"),
-        ("is_valid_move", lambda maze, cell: not maze.walls[cell], "IndexError"),
+        ("is_valid_move", lambda maze, cell: maze.in_bounds(cell), "is a wall"),
+        ("is_valid_move", lambda maze, cell: not maze.walls[cell], "index -1 wraps round"),
         ("previous", (1, 0), "already visited"),
         ("no retreat", "RLUD", "retreats"),
         ("DFS wins", example("corridor"), "BFS takes 3 cells and DFS takes 8"),
@@ -170,6 +170,24 @@ def test_a_challenge_stops_an_endless_loop_and_survives_any_answer(name):
     for value in ("?", [], [[1], 2], {1: 2}, np.zeros((2, 2)), [np.zeros(2)] * 2, 10**400, [([],)], len):
         assert not feedback(name, value)
         assert not feedback(name, lambda *_, value=value: value)
+
+
+def nearest_by_bfs(maze, ends):
+    paths = filter(None, (bfs(maze.replace(end=end)) for end in ends))
+    return min(paths, key=len, default=[None])[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("nearest end", nearest_by_bfs),
+        ("BFS bug", lambda maze: bfs(maze)),
+        ("is_valid_move", lambda maze, cell: maze.is_open(cell)),
+    ],
+)
+def test_borrowed_work_passes_in_a_lesson_but_not_as_homework(name, function):
+    assert feedback(name, function)
+    assert "is not accepted" in str(feedback(name, function, strict=True))
 
 
 def test_the_tree_of_bfs_is_its_levels_and_that_of_dfs_is_deeper():

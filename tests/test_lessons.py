@@ -25,6 +25,10 @@ def solved(cells):
             assert isinstance(value, Report) and not value
             yield (report := run_cell(solution_to(cell, cells), scope))
             assert report.passed, str(report)
+            as_homework = run_cell(
+                cell.source.rpartition("\n")[2].removesuffix(")") + ", strict=True)", scope
+            )
+            assert as_homework.passed, str(as_homework)
     pyplot.close("all")
 
 

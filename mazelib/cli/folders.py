@@ -31,10 +31,8 @@ def copy_lessons(
     contents = {source: _content(source, edition, install_from) for source in sources if source not in kept}
     folder.mkdir(parents=True, exist_ok=True)
     # All copies get one early date, so that any lesson that the learner has saved is newer.
-    date = min(source.stat().st_mtime for source in sources) - _ONE_COPY
-    date = min(
-        [date, *(_saved(folder / source.name) - _ONE_COPY for source in kept if source.suffix != ".md")]
-    )
+    shipped = min(source.stat().st_mtime for source in sources)
+    date = min([shipped - _ONE_COPY, *(_saved(folder / source.name) for source in kept)])
     for source, content in contents.items():
         with staged(folder / source.name) as file:
             file.write_bytes(content)  # not copy(): a read-only install must give writable files

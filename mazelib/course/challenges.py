@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mazelib.checking.program import Program
 from mazelib.checking.report import Report, unwritten
 from mazelib.examples import example
 from mazelib.generating import generate
@@ -14,6 +15,7 @@ from mazelib.geometry import levels
 from mazelib.maze import Cell, Maze, as_cell, is_whole
 from mazelib.paths import as_cells
 from mazelib.reading import parse
+from mazelib.tracing.builtin import is_builtin_code
 from mazelib.tracing.guard import Guard
 from mazelib.tracing.running import name_of, require_function
 from mazelib.tracing.values import brief
@@ -21,6 +23,7 @@ from mazelib.tracing.values import brief
 Graph = Mapping[Any, Sequence[Hashable]]
 
 _LEAST_ROOM = 400  # the guard's budget grows with the cells; even a tiny trial gets that of a 20x20 maze
+_READY_MADE = ("bfs", "bfs_paths", "dfs", "dfs_stack", "dfs_recursive", "dfs_backtracking", "shortest_path")
 _DRAWN = (
     "S.E", "S#E", "E.S", "S. .E", "S# #E", "SE. .#.", "S.E .#. ...", "S.. ... ..E", "S.#. ..#E ##.#",
     ".#.#. #S#.# .#E#.", "S#E .#. ...", "..... .###. .#S#E .#.#. .....", "#.# .S. #.E",
@@ -39,7 +42,7 @@ class Challenge(NamedTuple):
     trials: Callable[[list[Maze]], Iterator[Trial]]
 
 
-def attempt(name: str, function: Any, maze: Maze | None) -> Report:
+def attempt(name: str, function: Any, maze: Maze | None, strict: bool) -> Report:
     """Try a function on a challenge's trials, and on the given maze too. Report the first that fails."""
     challenge = CHALLENGES[name]
     require_function(function, *challenge.parameters)
@@ -55,7 +58,19 @@ def attempt(name: str, function: Any, maze: Maze | None) -> Report:
         if fault:
             print(outcome.printed, end="")
             return Report(False, f"Not right yet. {fault} The call was {call}.")
+    if strict and (solver := _ready_made(function)):
+        return Report(
+            False,
+            f"{name_of(function)} is not accepted: it hands the work to {solver}. Write the search yourself.",
+        )
     return Report(True, f"{name_of(function)} passed: the right answer in all {len(trials)} trials.")
+
+
+def _ready_made(function: Callable[..., object]) -> str | None:
+    """One of our solvers that the function calls, whether imported or as a lesson's cell defines it."""
+    program = Program(function)
+    copies = (is_builtin_code(helper.__code__) for helper in program.functions)
+    return next(filter(None, [*copies, *filter(program.uses, _READY_MADE)]), None)
 
 
 def _mazes() -> list[Maze]:

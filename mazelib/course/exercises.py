@@ -163,7 +163,7 @@ def _race(winner: str, maze: Any, _: Terms) -> Report:
 
 
 def _challenge(name: str, function: Any, terms: Terms) -> Report:
-    return attempt(name, function, terms.maze)
+    return attempt(name, function, terms.maze, terms.strict)
 
 
 _JUDGES: dict[str, Callable[[Any, Terms], Report]] = {

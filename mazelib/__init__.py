@@ -1,4 +1,9 @@
-"""Mazes, plain solvers, and ways to watch and check them. The manual is README.md in this folder."""
+"""Mazes, plain solvers, and ways to watch and check them. The manual is README.md in this folder.
+
+>>> maze = Maze([[False, True], [False, False]], start=(0, 0), end=(1, 1))
+>>> shortest_path(maze)
+[(0, 0), (1, 0), (1, 1)]
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

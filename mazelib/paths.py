@@ -8,7 +8,11 @@ from mazelib.maze import Cell, Maze, MazeError, as_cell, require_maze
 
 
 def reconstruct_path(previous: Any, start: Cell, end: Cell) -> list[Cell] | None:
-    """Follow `previous`, a grid or a dict, back from the end. None if the end was not reached."""
+    """Follow `previous`, a grid or a dict, back from the end. None if the end was not reached.
+
+    >>> reconstruct_path({(0, 1): (0, 0), (1, 1): (0, 1)}, (0, 0), (1, 1))
+    [(0, 0), (0, 1), (1, 1)]
+    """
     start, cell = _cell(start, "The start"), _cell(end, "The end")
     path = {cell: None}  # a dict keeps the order, and spots a cycle at once
     while cell != start:
@@ -26,7 +30,11 @@ def reconstruct_path(previous: Any, start: Cell, end: Cell) -> list[Cell] | None
 
 
 def validate_path(maze: Maze, path: Iterable[Cell] | None) -> None:
-    """Raise MazeError, naming the first bad step, unless the path leads from start to end."""
+    """Raise MazeError, naming the first bad step, unless the path leads from start to end.
+
+    >>> from mazelib import parse
+    >>> validate_path(parse("S.E"), [(0, 0), (0, 1), (0, 2)])
+    """
     require_maze(maze)
     cells = as_cells(path)
     if not cells:

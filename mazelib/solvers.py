@@ -1,6 +1,13 @@
 """The six solvers. Each takes a maze and returns a path, or None if there is none.
 
-The lessons hold these functions word for word, and a test keeps them the same.
+The lessons hold these functions word for word, and a test keeps them the same. So their examples are here.
+
+>>> from mazelib import example
+>>> ring = example("ring").replace(directions="DRLU")
+>>> [len(solver(ring)) - 1 for solver in (bfs, bfs_paths, dfs_stack)]
+[2, 2, 2]
+>>> [len(solver(ring)) - 1 for solver in (dfs_recursive, dfs_backtracking, dfs)]
+[6, 6, 6]
 """
 
 from collections import deque

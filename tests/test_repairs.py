@@ -3,6 +3,7 @@
 import difflib
 import linecache
 import re
+from pathlib import Path
 
 import pytest
 import right_solvers as right
@@ -42,6 +43,12 @@ SLIPS = {
     "what reverse returns": (WALLS, "path[::-1]", "path.reverse()", "reverse"),
     "two numbers": (WALLS, "deque([maze.start])", "deque(maze.start)", "deque("),
     "the path is not extended": (PAIRS, "[*path, other]", "path", "frontier.append"),
+    "the start is the end": (
+        right.bfs_early_exit,
+        "    if maze.start == maze.end:\n        return [maze.start]\n",
+        "",
+        "",
+    ),
     "a misspelling": (SETS, "came_from[there]", "come_from[there]", "come_from"),
 }
 
@@ -315,3 +322,10 @@ def test_a_long_setting_up_is_not_taken_for_an_endless_loop():
         "bfs",
     )
     assert check(slip(SETS, "came_from = {}", "came_from, room = {}, [None] * 5_000"), "bfs")
+
+
+def test_the_readme_shows_the_report_that_its_code_gets(capsys):
+    readme = (Path(__file__).parents[1] / "README.md").read_text("utf-8")
+    code, shown = re.search("```python\n(.*?)```\n\n```text\n(.*?)```", readme, re.DOTALL).groups()
+    define(code, "my_bfs")
+    assert capsys.readouterr().out == shown

@@ -1,5 +1,7 @@
+import re
 import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import right_solvers as right
 from samples import SOLVERS, room, scattered
 from wrong_solvers import BFS, SETS, WRONG, slip
 
+import mazelib
 from mazelib import MazeError, Trace, bfs, bfs_paths, dfs, example, generate, trace
 from mazelib.tracing.builtin import builtin_behind
 from mazelib.tracing.running import run_by_line
@@ -169,3 +172,11 @@ def test_a_partial_and_a_callable_object_are_solvers_too():
 def test_what_cannot_be_traced_is_refused(solver, maze, message):
     with pytest.raises(MazeError, match=message):
         trace(solver, maze)
+
+
+def test_no_file_outside_tracing_reads_the_records_arrays():
+    package = Path(mazelib.__file__).parent
+    for file in set(package.rglob("*.py")) - set((package / "tracing").rglob("*.py")):
+        assert not re.findall(
+            r"\.(?:born|died|retreats|recording|rule)\b|run\.times", file.read_text("utf-8")
+        ), file

@@ -46,8 +46,8 @@ class Exam:
         """The first finding, by the quickest way. None only if the whole exam passes."""
         raise NotImplementedError
 
-    def fails_on(self, finding: Finding) -> bool:
-        """Does this function fail the case that another one failed?"""
+    def retry(self, finding: Finding) -> Finding | None:
+        """How this function fails the case that another one failed, if it does."""
         raise NotImplementedError
 
     def headline(self) -> str:

@@ -65,8 +65,8 @@ class HelperExam(Exam):
     def any_failure(self) -> Finding | None:
         return next(self.findings(self.mazes()), None)
 
-    def fails_on(self, finding: Finding) -> bool:
-        return self.judge(finding.maze, finding.cell) is not None
+    def retry(self, finding: Finding) -> Finding | None:
+        return self.judge(finding.maze, finding.cell)
 
     def swaps(self) -> bool:
         """Is it right wherever swapping rows and columns changes nothing, and wrong where it does?"""
@@ -240,8 +240,13 @@ class ReconstructExam(HelperExam):
             self.form = form
             yield test()
 
-    def fails_on(self, finding: Finding) -> bool:
-        return all(self._in_each_form(lambda: self.judge(finding.maze, None)))
+    def retry(self, finding: Finding) -> Finding | None:
+        findings = list(self._in_each_form(lambda: self.judge(finding.maze, None)))
+        return (
+            min(filter(None, findings), key=lambda found: bool(found.outcome.error))
+            if all(findings)
+            else None
+        )
 
     def any_failure(self) -> Finding | None:
         findings = list(self._in_each_form(super().any_failure))

@@ -39,8 +39,19 @@ class Piece:
         placed: list[Any] = [n for n in ast.walk(self.tree) if hasattr(n, "lineno") and n not in left_out]
         return sorted(placed, key=lambda node: (node.lineno, node.col_offset))
 
-    def every(self, kind: type[Node]) -> list[Node]:
-        return [node for node in self._nodes if isinstance(node, kind)]
+    def every(self, kind: type[Node], inside: ast.AST | None = None) -> list[Node]:
+        """The nodes of a kind, in the whole piece or in one node."""
+        nodes = [node for node in self._nodes if isinstance(node, kind)]
+        return (
+            [node for node in nodes if node is inside or inside in self.ancestors(node)] if inside else nodes
+        )
+
+    def is_within(self, node: ast.AST, kinds: type | tuple[type, ...]) -> bool:
+        return any(isinstance(outer, kinds) for outer in self.ancestors(node))
+
+    def line_of(self, node: Any) -> int:
+        """The number of a node's line in the file."""
+        return int(self.first + node.lineno - 1)
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parent:
@@ -109,7 +120,7 @@ class Piece:
         text = self.text
         for start, end, new in sorted(spans, reverse=True):
             text = text[:start] + new + text[end:]
-        return Change(self, self.first + at.lineno - 1, text)
+        return Change(self, self.line_of(at), text)
 
     def replace(self, node: ast.AST, new: str) -> Change:
         return self.change(node, (*self.span(node), new))

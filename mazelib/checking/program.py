@@ -128,6 +128,10 @@ class Program:
             first -= 1
         return Piece(file, first, "".join(lines[first - 1 : node.end_lineno]))
 
+    @cached_property
+    def _definitions(self) -> dict[FunctionType, ast.stmt]:
+        return {function: node for function in self.functions if (node := self._definition(function))}
+
     def _definition(self, function: FunctionType) -> ast.stmt | None:
         code = function.__code__
         owner = self._owners.get(code)
@@ -144,10 +148,12 @@ class Program:
     @cached_property
     def pieces(self) -> list[Piece]:
         """What can be edited: the definitions, and the plain values set beside them. Empty with no source."""
-        nodes = {node: f.__code__.co_filename for f in self.functions if (node := self._definition(f))}
+        nodes = {node: f.__code__.co_filename for f, node in self._definitions.items()}
         for file, (_, tree) in self._files.items() if nodes else ():
             latest = {name: node for node in tree.body for name in _bound_by(node)}
             nodes |= {node: file for name, node in latest.items() if self._is_plain_value(name, node)}
+        if inspect.ismethod(self.function):  # its object can't be made again from the source
+            return []
         files = list(self._files)
         try:
             pieces = [self._piece(file, node) for node, file in nodes.items()]
@@ -183,7 +189,7 @@ class Program:
                     for each in piece.ancestors(node)
                 )
                 if node.value is ... and (alone or not (isinstance(outer, ast.Expr) or indexes)):
-                    return piece.file, piece.first + node.lineno - 1
+                    return piece.file, piece.line_of(node)
         return None
 
     def global_maze(self) -> tuple[Piece, ast.Name] | None:
@@ -226,10 +232,10 @@ class Program:
         inner = inspect.unwrap(value)
         if inner not in self.functions:
             return value
-        if inner.__name__ != "<lambda>":
+        if inner in self._definitions:
             return scope[inner.__code__.co_name]
         cells = tuple(CellType(scope[name]) for name in inner.__code__.co_freevars)
-        return FunctionType(inner.__code__, scope, None, inner.__defaults__, cells)
+        return FunctionType(inner.__code__, scope, None, copy.deepcopy(inner.__defaults__), cells)
 
     def source_with(self, change: Change) -> str:
         """All the source that is needed to run the changed function again, in its order."""

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +35,7 @@ def diagnose(exam: Exam, program: Program, finding: Finding) -> tuple[Finding, P
         pointer = _pointer(change.piece, change.line, edit.hint or finding.mistake.hint)
         return finding, replace(pointer, mended=change.text, repair=program.source_with(change))
     if read := program.global_maze():
-        pointer = _pointer(read[0], read[0].first + read[1].lineno - 1, Mistake.GLOBAL.hint)
+        pointer = _pointer(read[0], read[0].line_of(read[1]), Mistake.GLOBAL.hint)
         return replace(finding, mistake=Mistake.GLOBAL), pointer
     outcome = finding.outcome
     if outcome.why == "crash" and outcome.place and "MazeError" not in outcome.error:
@@ -52,11 +53,17 @@ def _pointer(piece: Piece, line: int, hint: str) -> Pointer:
     return Pointer(piece.file, line, hint, inside[-1] if inside else "", piece.text, piece.first)
 
 
+def _made(edit: Edit, clues: Clues) -> Iterator[Change]:
+    """An edit takes the code to be of a usual shape. Where it is not, the edit has nothing more to offer."""
+    with suppress(Exception):
+        yield from edit.make(clues.piece, clues)
+
+
 def _candidates(program: Program) -> Iterator[tuple[Edit, Change]]:
     tried = {piece.text for piece in program.pieces}
     clues = [Clues(piece, program) for piece in program.pieces]
     for edit in EDITS:
-        for change in (change for each in clues for change in edit.make(each.piece, each)):
+        for change in (change for each in clues for change in _made(edit, each)):
             if change.text not in tried:
                 tried.add(change.text)
                 yield edit, change
@@ -73,15 +80,18 @@ def _cure(exam: Exam, program: Program, finding: Finding) -> tuple[Edit, Change,
             return None
         return exam.of(function)
 
-    # If an unchanged copy passes, the source is not what ran, and every edit would seem a cure.
+    # If an unchanged copy passes, or crashes in a way of its own, the source is not what ran.
     copy = sit(None)
-    if not copy or not (copy.fails_on(finding) or copy.any_failure()):
+    again = (copy.retry(finding) or copy.any_failure()) if copy else None
+    if not again or (
+        again.outcome.error.startswith("NameError") and again.outcome.error != finding.outcome.error
+    ):
         return None
     known, spent = [finding], 0  # the cases that candidates have failed, the latest first
     for edit, change in _candidates(program):
         if not (trial := sit(change)):
             continue
-        failed = next((case for case in known if trial.fails_on(case)), None) or trial.any_failure()
+        failed = next((case for case in known if trial.retry(case)), None) or trial.any_failure()
         if not failed and not (trial.unproved() and (finding.by_order or not exam.unproved())):
             return edit, change, trial
         if failed:

@@ -118,10 +118,10 @@ class SearchExam(Exam):
         mistake, text, _ = misshapen(maze, outcome) or (Mistake.CRASH if outcome.why else mistake, text, None)
         return Finding(mistake, maze, text, outcome, answer(outcome), brief(right, 12), (path, right))
 
-    def fails_on(self, finding: Finding) -> bool:
+    def retry(self, finding: Finding) -> Finding | None:
         maze = finding.maze
         wrong = self._wrong(maze, _lines_for(maze) // 3 if maze.walls.size <= 16 else None)
-        return bool(wrong or (finding.by_order and self._judge(maze)))
+        return wrong or (self._judge(maze) if finding.by_order else None)
 
     def any_failure(self) -> Finding | None:
         tiny = mazes.rounds()[0][::3]

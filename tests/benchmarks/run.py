@@ -10,12 +10,14 @@ sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "browse
 import at_a_glance
 import in_browser
 import in_process
+import learner
 from rows import middle
 
 # The table in tests/README.md.
 TABLE = {
     "imports": in_process.imports,
     "glance": at_a_glance.glance,
+    "learner": learner.learner,
     "solvers": in_process.solvers,
     "scaling": in_process.scaling,
 }

@@ -8,7 +8,7 @@ that it mends, and must not give the mended line away.
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mazelib.checking.edits import habits, missing, mix_ups, near_misses, places
+from mazelib.checking.edits import habits, missing, missing_tests, mix_ups, near_misses, places
 from mazelib.checking.edits.clues import Clues
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.piece import Change, Piece
@@ -22,11 +22,8 @@ class Edit(NamedTuple):
 
 EDITS = [
     Edit(mix_ups.global_for_parameter, mistake=Mistake.GLOBAL),
-    Edit(
-        habits.kept_state,
-        "This is made only once, and every call shares it. What is in it the second time?",
-        Mistake.STATE,
-    ),
+    Edit(habits.mutable_default, "A default is made only once, and every call shares it.", Mistake.STATE),
+    Edit(habits.global_container, "This outlives the call. What is in it the second time?", Mistake.STATE),
     Edit(habits.shared_rows, mistake=Mistake.SHARED_ROWS),
     Edit(habits.dropped_result, mistake=Mistake.DROPPED),
     Edit(habits.first_branch, "This hands back the first try, even if it failed. When are the others tried?"),
@@ -37,6 +34,10 @@ EDITS = [
     Edit(
         near_misses.compares_and_does_not_assign,
         "This line asks a question, and nothing listens. Should it store?",
+    ),
+    Edit(
+        near_misses.identity,
+        "This asks whether two things are the very same object. Equal values need not be.",
     ),
     Edit(near_misses.offsets, "Go through these moves. Are there four, each one cell long, all different?"),
     Edit(near_misses.joins_at_the_front, "At which end of the container does this line put a cell?"),
@@ -61,6 +62,7 @@ EDITS = [
     ),
     Edit(mix_ups.order, "Two things on this line stand in each other's place."),
     Edit(mix_ups.sizes, "Which of these numbers goes with the rows, and which with the columns?"),
+    Edit(mix_ups.indices, "Which of these two indices is the row?"),
     Edit(
         mix_ups.order_of_tests,
         "These tests are made from left to right. Which is safe only after the others?",
@@ -84,26 +86,27 @@ EDITS = [
     Edit(habits.missing_return, "What does the caller get back from here?"),
     Edit(habits.begins_empty, "This begins empty. Should one cell be in it from the outset?"),
     Edit(habits.begins_marked, "A cell is in here from the outset. What happens when its own turn comes?"),
-    Edit(missing.self_dot, "Does this name belong to the object, or only to this one call?"),
+    Edit(missing.outer_variable, "Is this name meant to be shared, or to belong only to this one call?"),
     Edit(mix_ups.depth, "Does this line need the thing itself, or something that it holds or leads to?"),
     Edit(missing.argument, "This call is not given all that it needs."),
     Edit(places.drop, "What would happen without this line?"),
     Edit(places.move, "This line does the right thing at the wrong time."),
     Edit(mix_ups.other_variable, "This line uses one variable where it needs another."),
-    Edit(missing.bound, "This tests some edges of the grid. Which does it leave out?"),
+    Edit(missing_tests.bound, "This tests some edges of the grid. Which does it leave out?"),
     Edit(missing.mark_of_the_start, "Something is missing here. How does the search know about the start?"),
     Edit(missing.mark, "Something is missing here. How is a cell kept from being found again?"),
     Edit(missing.pop, "Something is missing here. A cell is done with, and is still in a list."),
     Edit(missing.advance, "Something is missing here. What makes this loop move on?"),
     Edit(missing.answer, "Something is missing here. What should happen when this block is done?"),
     Edit(missing.parent, "Something is missing here. How will you know where a cell was reached from?"),
-    Edit(missing.condition, "This test lets a cell through that should be turned away."),
-    Edit(missing.guard, "A test is missing here. Which cells should be turned away?"),
+    Edit(missing_tests.condition, "This test lets a cell through that should be turned away."),
+    Edit(missing_tests.guard, "A test is missing here. Which cells should be turned away?"),
     Edit(habits.alias, "Is this the same list as before, or a new one? What should be in it?"),
     Edit(missing.push, "Something is missing here. A cell is never put into a list that needs it."),
     Edit(habits.part_of_the_answer, "What exactly does this line hand back, and what is asked for?"),
-    Edit(missing.no_path, "Here the search may have run out without reaching the end. What then?"),
-    Edit(missing.end_test, "Something is missing here. When does the search know that it is done?"),
+    Edit(missing_tests.no_path, "Here the search may have run out without reaching the end. What then?"),
+    Edit(missing_tests.start_is_the_end, "A test is missing here. What if the start is the end already?"),
+    Edit(missing_tests.end, "Something is missing here. When does the search know that it is done?"),
     Edit(places.drop_a_test, "One part of this test turns away a cell that should pass."),
     Edit(mix_ups.any_variable, "This line uses one variable where it needs another."),
 ]

@@ -11,6 +11,7 @@ from mazelib.maze import Maze
 ADDS = ("append", "add", "put", "push", "appendleft", "enqueue")
 TAKES = ("pop", "popleft", "get", "dequeue", "remove")
 LEAVES = (ast.Continue, ast.Return, ast.Break)
+LOOPS = (ast.For, ast.While)
 _ASKS = ("neighbors", "around", "is_open", "in_bounds")
 
 
@@ -129,6 +130,32 @@ class Clues:
         ]
         texts += [index for _, index in self.lookups]
         return [text for text in distinct(texts) if text not in (*self.starts, *self.ends)]
+
+    @cached_property
+    def every_cell(self) -> list[str]:
+        return [*self.cells, *self.starts, *self.ends]
+
+    @cached_property
+    def pairs(self) -> list[str]:
+        """The cells that are written as two numbers."""
+        return [cell for cell in self.cells if is_pair(ast.parse(cell, mode="eval").body)]
+
+    @cached_property
+    def tested(self) -> set[ast.AST]:
+        """The nodes that a decision may depend on."""
+        deciding: list[ast.AST] = [each.test for each in self.piece.every(ast.If)]
+        deciding += [*self.piece.every(ast.Return), *self.piece.every(ast.ListComp)]
+        return {node for each in deciding for node in ast.walk(each)}
+
+    def table_of(self, look: ast.AST) -> str:
+        return self.piece.code(look).partition("[")[0]
+
+    def writes_to(self, table: str) -> list[ast.Assign]:
+        return [
+            each
+            for each in self.piece.every(ast.Assign)
+            if self.piece.code(each.targets[0]).startswith(f"{table}[")
+        ]
 
     @cached_property
     def lookups(self) -> list[tuple[ast.Subscript, str]]:

@@ -4,7 +4,7 @@ import ast
 from collections import deque
 from collections.abc import Iterator
 
-from mazelib.checking.edits.clues import ADDS, Clues, distinct, is_pair, method_of
+from mazelib.checking.edits.clues import ADDS, Clues, is_pair, method_of
 from mazelib.checking.piece import Change, Piece
 
 
@@ -28,7 +28,7 @@ def dropped_result(piece: Piece, clues: Clues) -> Iterator[Change]:
 def first_branch(piece: Piece, clues: Clues) -> Iterator[Change]:
     for statement in piece.every(ast.Return):
         calls = [node for node in ast.walk(statement) if clues.is_own_call(node)]
-        if calls and any(isinstance(outer, ast.For | ast.If) for outer in piece.ancestors(statement)):
+        if calls and piece.is_within(statement, (ast.For, ast.If)):
             yield from _handing_up(piece, clues, statement, piece.code(calls[0]))
 
 
@@ -80,30 +80,33 @@ def shared_rows(piece: Piece, clues: Clues) -> Iterator[Change]:
             )
 
 
-def kept_state(piece: Piece, clues: Clues) -> Iterator[Change]:
+def _first_statement(function: ast.FunctionDef) -> ast.stmt:
+    return function.body[1 if ast.get_docstring(function) and len(function.body) > 1 else 0]
+
+
+def mutable_default(piece: Piece, clues: Clues) -> Iterator[Change]:
     for function in piece.every(ast.FunctionDef):
-        first = function.body[ast.get_docstring(function) is not None and len(function.body) > 1]
         defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
-        shared = [
-            (name.arg, made) for name, made in defaults if isinstance(made, ast.List | ast.Dict | ast.Call)
-        ]
+        shared = {
+            name.arg: made for name, made in defaults if isinstance(made, ast.List | ast.Dict | ast.Call)
+        }
         if shared:
-            afresh = "\n".join(f"if {name} is None:\n\t{name} = {piece.code(made)}" for name, made in shared)
-            yield piece.change(
-                function, *((*piece.span(made), "None") for _, made in shared), piece.before(first, afresh)
+            afresh = "\n".join(
+                f"if {name} is None:\n\t{name} = {piece.code(made)}" for name, made in shared.items()
             )
-        kept = [
-            name
-            for name, value in clues.program.values.items()
-            if isinstance(value, list | set | dict | deque)
-        ]
-        changed = [name for name in kept if _is_changed(name, clues)]
-        uses = [n for n in piece.every(ast.Name) if n.id in changed and function in piece.ancestors(n)]
-        if changed:
-            yield piece.change(
-                uses[0] if uses else function,
-                piece.before(first, "\n".join(f"{name}.clear()" for name in changed)),
-            )
+            nones = [(*piece.span(made), "None") for made in shared.values()]
+            yield piece.change(function, *nones, piece.before(_first_statement(function), afresh))
+
+
+def global_container(piece: Piece, clues: Clues) -> Iterator[Change]:
+    kept = [
+        name for name, value in clues.program.values.items() if isinstance(value, list | set | dict | deque)
+    ]
+    changed = [name for name in kept if _is_changed(name, clues)]
+    for function in piece.every(ast.FunctionDef) if changed else ():
+        uses = [name for name in piece.every(ast.Name, function) if name.id in changed]
+        emptying = "\n".join(f"{name}.clear()" for name in changed)
+        yield piece.change(uses[0] if uses else function, piece.before(_first_statement(function), emptying))
 
 
 def _is_changed(name: str, clues: Clues) -> bool:
@@ -145,7 +148,7 @@ def container(piece: Piece, clues: Clues) -> Iterator[Change]:
         joins = isinstance(
             outer, ast.BinOp | ast.AugAssign | ast.Return | ast.Tuple | ast.List | ast.Call | ast.Assign
         )
-        if joins and ast.unparse(node) in (*clues.cells, *clues.starts, *clues.ends):
+        if joins and ast.unparse(node) in clues.every_cell:
             yield piece.replace(node, f"[{text}]")
     for call in piece.every(ast.Call):
         inside = ", ".join(map(piece.code, call.args))
@@ -177,29 +180,24 @@ def begins_marked(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def alias(piece: Piece, clues: Clues) -> Iterator[Change]:
-    """A second name for a list, where a copy is meant; or the reverse."""
+    """A second name for a list, where a copy or a longer copy is meant; or the reverse."""
+    returned = {name.id for each in piece.every(ast.Return) for name in piece.every(ast.Name, each)}
+    paths = returned - {*clues.cells, *clues.mazes, *clues.tables, *clues.own_functions}
     for name in piece.every(ast.Name):
         outer = piece.parent[name]
-        if isinstance(outer, ast.Assign | ast.Call | ast.Tuple) and isinstance(name.ctx, ast.Load):
-            if name.id in clues.lists or isinstance(outer, ast.Assign):
-                yield piece.replace(name, f"list({name.id})")
+        if not (isinstance(outer, ast.Assign | ast.Call | ast.Tuple) and isinstance(name.ctx, ast.Load)):
+            continue
+        if name.id in clues.lists or isinstance(outer, ast.Assign):
+            yield piece.replace(name, f"list({name.id})")
+        if name.id in paths:
             yield from (
-                piece.replace(name, f"{name.id} + [{cell}]")
-                for cell in clues.visible(clues.cells, name)
-                if not isinstance(outer, ast.Assign) and _is_a_path(name.id, piece, clues)
+                piece.replace(name, f"{name.id} + [{cell}]") for cell in clues.visible(clues.cells, name)
             )
     for call, owner in clues.calls("copy"):
         yield piece.replace(call, piece.code(owner))
     for joined in piece.every(ast.BinOp):
         if isinstance(joined.op, ast.BitOr):
             yield piece.replace(joined, piece.code(joined.left))
-
-
-def _is_a_path(name: str, piece: Piece, clues: Clues) -> bool:
-    returned = distinct(
-        node.id for each in piece.every(ast.Return) for node in ast.walk(each) if isinstance(node, ast.Name)
-    )
-    return name in returned and name not in (*clues.cells, *clues.mazes, *clues.tables, *clues.own_functions)
 
 
 def direction_of_the_path(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -222,7 +220,7 @@ def part_of_the_answer(piece: Piece, clues: Clues) -> Iterator[Change]:
         yield from (
             piece.replace(value, piece.code(node)) for node in ast.walk(value) if isinstance(node, ast.Name)
         )
-        for cell in clues.visible([*clues.cells, *clues.starts, *clues.ends], statement):
+        for cell in clues.visible(clues.every_cell, statement):
             grown = (f"[{cell}]",) if piece.code(value) == "[]" else (f"[{cell}] + {{}}", f"{{}} + [{cell}]")
             yield from (piece.replace(value, form.replace("{}", piece.code(value))) for form in grown)
         yield piece.replace(value, "None")

@@ -4,17 +4,15 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from mazelib.checking.edits.clues import Clues, distinct, is_pair
+from mazelib.checking.edits.clues import Clues, distinct
 from mazelib.checking.piece import Change, Piece
 
 
 def global_for_parameter(piece: Piece, clues: Clues) -> Iterator[Change]:
+    data = [name for name, value in clues.program.values.items() if not callable(value)]
     for function in piece.every(ast.FunctionDef):
-        inside = [name for name in piece.every(ast.Name) if function in piece.ancestors(name)]
         reads = [
-            n
-            for n in inside
-            if n.id not in piece.locals_at(n) and not callable(clues.program.values.get(n.id, len))
+            n for n in piece.every(ast.Name, function) if n.id in data and n.id not in piece.locals_at(n)
         ]
         for outer in distinct(name.id for name in reads):
             uses = [name for name in reads if name.id == outer]
@@ -39,42 +37,28 @@ def order(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def sizes(piece: Piece, clues: Clues) -> Iterator[Change]:
-    """Two things of one line in each other's place, as rows and cols are in a test of the bounds."""
+    """Two sizes in each other's place, in a test of the bounds or in the making of a grid."""
     for whole in [*piece.every(ast.BoolOp), *piece.every(ast.ListComp)]:
-        parts = [n for n in ast.walk(whole) if isinstance(n, ast.Name | ast.Attribute) or _is_len(n)]
-        limits = [
-            n
-            for n in parts
-            if piece.code(n) not in clues.cells and not isinstance(piece.parent[n], ast.Attribute)
-        ]
-        limits = [
-            n
-            for n in limits
-            if isinstance(piece.parent[n], ast.Compare | ast.BinOp) or _is_range(piece.parent[n])
-        ]
-        once = [n for n in limits if sum(piece.code(n) == piece.code(other) for other in limits) == 1]
+        limits = [node for node in piece.every(ast.expr, whole) if _is_a_size(piece, node)]
+        texts = [piece.code(node) for node in limits]
+        once = [node for node, text in zip(limits, texts, strict=True) if texts.count(text) == 1]
         yield from (piece.swap(a, b) for a, b in combinations(once[:5], 2))
-    for look, _ in clues.lookups:  # [r][c] all through a function
-        twins = [
-            (n, n.value)
-            for n, _ in clues.lookups
-            if isinstance(n.value, ast.Subscript) and piece.code(n) == piece.code(look)
-        ]
-        spans = [
-            (*piece.span(a), piece.code(b))
-            for n, row in twins
-            for a, b in ((n.slice, row.slice), (row.slice, n.slice))
-        ]
-        if len(twins) > 1:
-            yield piece.change(twins[0][0], *spans)
 
 
-def _is_len(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func) == "len"
+def _is_a_size(piece: Piece, node: ast.expr) -> bool:
+    outer = piece.parent[node]
+    plain = isinstance(node, ast.Name | ast.Attribute) or piece.code(node).startswith("len(")
+    counts = isinstance(outer, ast.Call) and piece.code(outer.func) == "range" and node is not outer.func
+    return plain and (counts or isinstance(outer, ast.Compare | ast.BinOp))
 
 
-def _is_range(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func) == "range"
+def indices(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """[c][r] for [r][c], in every place where it is written so."""
+    nested = [(look, look.value) for look, _ in clues.lookups if isinstance(look.value, ast.Subscript)]
+    for text in distinct(piece.code(look) for look, _ in nested):
+        twins = [(look.slice, row.slice) for look, row in nested if piece.code(look) == text]
+        swapped = [*twins, *(pair[::-1] for pair in twins)]
+        yield piece.change(twins[0][0], *((*piece.span(a), piece.code(b)) for a, b in swapped))
 
 
 def order_of_tests(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -87,12 +71,12 @@ def order_of_tests(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def link_backward(piece: Piece, clues: Clues) -> Iterator[Change]:
-    indices = dict(clues.lookups)
+    cells = dict(clues.lookups)
     for each in piece.every(ast.Assign):
         target, value = each.targets[0], ast.unparse(each.value)
-        if isinstance(target, ast.Subscript) and target in indices:
-            table = piece.code(target).partition("[")[0]
-            yield piece.replace(each, f"{clues.entry(table, value)} = {indices[target]}")
+        if isinstance(target, ast.Subscript) and target in cells:
+            table = clues.table_of(target)
+            yield piece.replace(each, f"{clues.entry(table, value)} = {cells[target]}")
         elif isinstance(target, ast.Attribute) and isinstance(each.value, ast.Name):
             yield piece.swap(target.value, each.value)
 
@@ -119,64 +103,50 @@ def fixed_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def other_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
-    cells = [*clues.cells, *clues.starts, *clues.ends]
     for node in piece.every(ast.expr):
-        if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in cells:
-            yield from (piece.replace(node, other) for other in clues.visible(cells, node))
+        if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in clues.every_cell:
+            yield from (piece.replace(node, other) for other in clues.visible(clues.every_cell, node))
     for look, _ in clues.lookups:
-        table = piece.code(look).partition("[")[0]
-        for other in clues.visible(cells, look) if clues.tables.get(table) else ():
-            yield piece.replace(look, clues.entry(table, other))
-    pairs = [cell for cell in clues.cells if is_pair(ast.parse(cell, mode="eval").body)]
-    for parts in [
-        *(call.args for call in piece.every(ast.Call)),
-        *(each.elts for each in piece.every(ast.Tuple)),
-    ]:
-        for one, two in pairwise(parts):  # as in go(r, c)
-            for row, col in (
-                map(clues.parts_of, pairs) if f"({piece.code(one)}, {piece.code(two)})" in pairs else ()
-            ):
+        if clues.tables.get(table := clues.table_of(look)):  # two pairs of brackets
+            for other in clues.visible(clues.every_cell, look):
+                yield piece.replace(look, clues.entry(table, other))
+    rows = [call.args for call in piece.every(ast.Call)] + [each.elts for each in piece.every(ast.Tuple)]
+    for one, two in (pair for parts in rows for pair in pairwise(parts)):  # as in go(r, c)
+        if f"({piece.code(one)}, {piece.code(two)})" in clues.pairs:
+            for row, col in map(clues.parts_of, clues.pairs):
                 yield piece.change(one, (*piece.span(one), row), (*piece.span(two), col))
 
 
-def other_variable(piece: Piece, clues: Clues) -> Iterator[Change]:
-    """Like for like first: a container for a container, and one of two numbers for the other."""
-    containers = {*clues.lists, *clues.searched, *clues.tables}
-
-    def sort_of(name: str) -> int:
-        return 0 if name in containers else 1 if name in (*clues.cells, *clues.starts, *clues.ends) else 2
-
+def _variables(piece: Piece, clues: Clues) -> Iterator[tuple[ast.Name, list[str]]]:
+    """Each use of a variable, with the local ones that could stand there. The maze is left alone."""
     for name in piece.every(ast.Name):
-        near = piece.locals_at(name)
-        if (
-            name.id in near
-            and name.id not in clues.mazes
-            and name.id != "self"
-            and isinstance(name.ctx, ast.Load)
-        ):
-            alike = (
-                other for other in near if sort_of(other) == sort_of(name.id) and other not in clues.mazes
-            )
-            yield from (piece.replace(name, other) for other in alike)
-        elif name.id not in near and not callable(value := clues.program.values.get(name.id, len)):
-            alike = (other for other, held in clues.program.values.items() if type(held) is type(value))
-            yield from (piece.replace(name, other) for other in alike)
+        is_called = getattr(piece.parent[name], "func", None) is name
+        if not is_called and name.id not in (*clues.mazes, "self"):
+            yield name, [other for other in piece.locals_at(name) if other not in clues.mazes]
+
+
+def other_variable(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """Like for like: a container for a container, a cell for a cell, a global for one of its type."""
+    containers, outer = {*clues.lists, *clues.searched, *clues.tables}, clues.program.values
+
+    def sort_of(name: str) -> tuple[bool, bool]:
+        return name in containers, name in clues.every_cell
+
+    for name, near in _variables(piece, clues):
+        alike = []
+        if name.id in near and isinstance(name.ctx, ast.Load):
+            alike = [other for other in near if sort_of(other) == sort_of(name.id)]
+        elif name.id in outer:
+            alike = [other for other, value in outer.items() if type(value) is type(outer[name.id])]
+        yield from (piece.replace(name, other) for other in alike)
     for member in piece.every(ast.Attribute):
         for other in clues.fields if member.attr in clues.fields else ():
             yield piece.replace(member, f"{piece.code(member.value)}.{other}")
 
 
 def any_variable(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for name in piece.every(ast.Name):
-        if (
-            name.id not in clues.mazes
-            and not callable(clues.program.values.get(name.id))
-            and name.id != "self"
-        ):
-            near = piece.locals_at(name)
-            outer = piece.parent[name]
-            if not (isinstance(outer, ast.Call) and outer.func is name):
-                yield from (piece.replace(name, other) for other in near if other not in clues.mazes)
+    for name, near in _variables(piece, clues):
+        yield from (piece.replace(name, other) for other in near)
 
 
 def depth(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -10,8 +10,8 @@ from mazelib.checking.edits.clues import Clues
 from mazelib.checking.piece import Change, Piece
 
 _COMPARISONS = {
-    ast.Is: ["==", "is not"],
-    ast.IsNot: ["!=", "is"],
+    ast.Is: ["is not"],
+    ast.IsNot: ["is"],
     ast.Eq: ["!=", "<=", ">="],
     ast.NotEq: ["=="],
     ast.Lt: ["<=", ">", ">="],
@@ -38,6 +38,12 @@ def _between(piece: Piece, left: ast.expr, right: ast.expr, new: str) -> Change:
     return piece.change(
         left, (start, end, re.sub(r"[^\s()\\]+(\s+(not|in)\b)?", new, piece.text[start:end], count=1))
     )
+
+
+def identity(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for test in piece.every(ast.Compare):
+        if isinstance(op := test.ops[0], ast.Is | ast.IsNot):
+            yield _between(piece, test.left, test.comparators[0], "==" if isinstance(op, ast.Is) else "!=")
 
 
 def comparison(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -72,7 +78,7 @@ def logic(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def control(piece: Piece, clues: Clues) -> Iterator[Change]:
     for statement in piece.every(ast.stmt):
-        in_loop = any(isinstance(outer, ast.For | ast.While) for outer in piece.ancestors(statement))
+        in_loop = piece.is_within(statement, (ast.For, ast.While))
         gives_up = isinstance(statement, ast.Return) and piece.code(statement)[6:].strip() in (
             "",
             "None",

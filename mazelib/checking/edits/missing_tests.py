@@ -1,0 +1,109 @@
+"""Edits that add a missing test: a bound, a look at `visited`, the end, or that there is no path."""
+
+import ast
+from collections.abc import Iterator
+from itertools import product
+
+from mazelib.checking.edits.clues import LOOPS, Clues, distinct
+from mazelib.checking.edits.missing import adding
+from mazelib.checking.piece import Change, Piece
+
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+
+
+def _tests(piece: Piece) -> list[ast.expr]:
+    """The conditions that a cell could be turned away by, those in a loop over neighbors first."""
+    tests = [node.test for node in piece.every(ast.If)]
+    tests += [test for node in piece.every(ast.ListComp) for test in node.generators[-1].ifs]
+    answers = (each.value for each in piece.every(ast.Return))
+    tests += [value for value in answers if isinstance(value, ast.BoolOp | ast.Compare | ast.UnaryOp)]
+    return sorted(tests, key=lambda test: not piece.is_within(test, ast.For))
+
+
+def _conditions(clues: Clues, at: ast.AST) -> Iterator[tuple[str, str]]:
+    """Tests that a cell must pass, each with its opposite."""
+    for cell in clues.visible(clues.cells, at):
+        for name in clues.searched:
+            yield f"{cell} not in {name}", f"{cell} in {name}"
+        for entry in (clues.entry(table, cell) for table in clues.tables):
+            yield f"not {entry}", entry
+            yield f"{entry} is None", f"{entry} is not None"
+            yield f"{entry} == 0", f"{entry} != 0"
+        for maze in clues.mazes:
+            yield f"{maze}.is_open({cell})", f"not {maze}.is_open({cell})"
+
+
+def _extended(piece: Piece, test: ast.expr, must: str, must_not: str, first: bool = True) -> Iterator[Change]:
+    """A test that lets cells in gets `and must`; one that turns them away gets `or must_not`."""
+    is_or = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or)
+    for joiner, extra in [(" or ", must_not)] if is_or else [(" and ", must), (" or ", must_not)]:
+        parts = [extra, piece.code(test)] if first else [piece.code(test), extra]
+        yield piece.replace(test, joiner.join(parts))
+
+
+def bound(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """One more bound in a test that has some."""
+    sides = [f"{maze}.{side}" for maze, side in product(clues.mazes, ("rows", "cols"))]
+    for test in _tests(piece):
+        bounds = [each for each in piece.every(ast.Compare, test) if isinstance(each.ops[0], _ORDERINGS)]
+        if not bounds:
+            continue
+        compared = [side for each in bounds for side in (each.left, *each.comparators)]
+        operands = [piece.code(side) for side in compared if not isinstance(side, ast.Constant)]
+        pairs = [clues.parts_of(cell) for cell in clues.visible(clues.pairs, test)]
+        numbers = distinct([part for pair in pairs for part in pair] + operands)
+        for number in numbers:
+            yield from _extended(piece, test, f"{number} >= 0", f"{number} < 0")
+        for row, col in pairs:
+            yield from _extended(piece, test, f"{row} >= 0 and {col} >= 0", f"{row} < 0 or {col} < 0")
+        others = [name for name in piece.locals_at(test) if name not in numbers]
+        for number, limit in product(numbers, distinct(sides + others + operands)[:8]):
+            yield from _extended(piece, test, f"{number} < {limit}", f"{number} >= {limit}")
+
+
+def condition(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for test in _tests(piece):
+        for must, must_not in _conditions(clues, test):
+            yield from _extended(piece, test, must, must_not, first="is_open" in must)
+
+
+def guard(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A whole `if` that turns a cell away, in a loop or a call, once its variables are set."""
+    for head, block in piece.blocks():
+        acts = [s for s in block if not isinstance(s, ast.Assign) or isinstance(s.targets[0], ast.Subscript)]
+        if isinstance(head, ast.If) or not acts:
+            continue
+        leaving = ["continue"] if isinstance(head, LOOPS) else ["return None", "return False"]
+        for (_, must_not), leave in product(_conditions(clues, block[0]), leaving):
+            yield piece.change(acts[0], piece.before(acts[0], f"if {must_not}:\n\t{leave}"))
+
+
+def no_path(piece: Piece, clues: Clues) -> Iterator[Change]:
+    not_empty = clues.lists + [f"not {piece.code(owner)}.empty()" for _, owner in clues.calls("get")]
+    for loop, test in product(piece.every(ast.While), not_empty):
+        yield piece.replace(loop.test, test)
+    tests = [f"{end} not in {name}" for end, name in product(clues.ends, [*clues.searched, *clues.tables])]
+    unlinked = [
+        f"{clues.entry(t, cell)} is None" for t, cell in product(clues.tables, clues.ends + clues.cells[:2])
+    ]
+    apart = [f"{end} != {start}" for end, start in product(clues.ends[:1], clues.starts[:1])]
+    tests += unlinked + [f"{first} and {test}" for first, test in product(apart, unlinked)]
+    lines = [f"if {test}:\n\treturn None" for test in tests]
+    yield from adding(piece, clues, lines, repeated=False)
+    yield from adding(piece, clues, lines)
+
+
+def start_is_the_end(piece: Piece, clues: Clues) -> Iterator[Change]:
+    ends = product(clues.starts[:1], clues.ends[:1])
+    lines = [f"if {start} == {end}:\n\treturn [{start}]" for start, end in ends]
+    yield from adding(piece, clues, lines, repeated=False)
+
+
+def end(piece: Piece, clues: Clues) -> Iterator[Change]:
+    if any(piece.code(test.comparators[0]) in clues.ends for test in piece.every(ast.Compare)):
+        return
+    lines = []
+    for cell, goal in product(clues.cells[:3], clues.ends[:1]):
+        endings = [f"return [{cell}]", "return True", "break", *(f"return {name}" for name in clues.lists)]
+        lines += [f"if {cell} == {goal}:\n\t{ending}" for ending in endings]
+    yield from adding(piece, clues, lines)

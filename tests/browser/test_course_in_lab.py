@@ -1,0 +1,129 @@
+"""The course as a learner and a lecturer meet it: by keyboard, in a real JupyterLab."""
+
+import re
+
+import lab
+from playwright.sync_api import expect
+
+from mazelib.cli import main
+
+expect.set_options(timeout=30_000)
+NOTEBOOK = f"{lab.PANEL}.content"
+ACTIVE = ".jp-Cell.jp-mod-active .jp-RenderedMarkdown"
+
+
+def shift_enter_to(tab, text):
+    """Press Shift+Enter until the cell that holds this text is the active one."""
+    cells = tab.page.evaluate(f"{NOTEBOOK}.widgets.map(cell => cell.model.sharedModel.source)")
+    goal = next(index for index, source in enumerate(cells) if text in source)
+    for index in range(tab.page.evaluate(f"{NOTEBOOK}.activeCellIndex"), goal):
+        tab.page.keyboard.press("Shift+Enter")
+        tab.page.wait_for_function(f"{NOTEBOOK}.activeCellIndex === {index + 1}")
+        tab.page.wait_for_function(f"{NOTEBOOK}.widgets[{index}].model.executionCount !== null")
+
+
+def retype(tab, source):
+    tab.page.evaluate(f"source => {NOTEBOOK}.activeCell.model.sharedModel.setSource(source)", source)
+
+
+def test_a_learner_stops_in_lesson_3_and_comes_back_to_it(browser, tmp_path):
+    main([str(tmp_path / "lessons"), "--edition", "learner", "--copy-only"])
+    for name in ("elsewhere", "jupyter_config_dir"):
+        (tmp_path / name).mkdir()
+    elsewhere = f"c.ServerApp.root_dir = {str(tmp_path / 'elsewhere')!r}"
+    (tmp_path / "jupyter_config_dir" / "jupyter_server_config.py").write_text(elsewhere)
+
+    with lab.serve(tmp_path) as server:
+        tab = lab.Tab(browser, server, 1366, 650)
+        page = tab.page
+        page.goto(f"{tab.address}?token={tab.token}")
+        expect(page.get_by_role("heading", name="A maze in a computer")).to_be_visible()
+        tab.open("03_bfs_trace.ipynb")
+        shift_enter_to(tab, "**Predict:**")
+        wrong, right = (page.locator(ACTIVE).get_by_text(sign) for sign in ("Nothing in it remembers", "✓"))
+        expect(wrong).to_be_hidden()
+        page.locator(ACTIVE).get_by_text("It takes each cell that it can reach once").click()
+        expect(wrong).to_be_visible()
+        expect(right).to_be_hidden()
+        shift_enter_to(tab, "found_from = ...")
+        retype(tab, 'found_from = (0, 1)\n\nfeedback("previous", found_from, maze=tiny)')
+        shift_enter_to(tab, "There is no magic")
+        tab.save()
+        tab.close()
+
+    with lab.serve(tmp_path) as server:
+        tab = lab.Tab(browser, server, 1366, 650)
+        page = tab.page
+        page.goto(f"{tab.address}?token={tab.token}")
+        expect(page.get_by_role("heading", name="3. Breadth-first search")).to_be_visible()
+        page.wait_for_function(f"{lab.PANEL}.sessionContext.session?.kernel?.status === 'idle'")
+        page.locator(".jp-RenderedMarkdown").get_by_text("There is no magic").click()
+        tab.command("notebook:run-all-above")
+        shift_enter_to(tab, "Now play the part")
+        expect(page.get_by_text("[[ True  True False]")).to_be_visible()
+        expect(page.get_by_text("NameError")).to_have_count(0)
+        assert "✓ trace it by hand\n  ○ fill the gaps" in tab.ask("progress()")
+        tab.close()
+
+
+def test_the_lecture_is_given_by_keyboard_and_no_answer_shows_before_its_reveal(browser, tmp_path):
+    main([str(tmp_path / "lessons"), "--edition", "instructor", "--copy-only"])
+    with lab.serve(tmp_path) as server:
+        tab = lab.Tab(browser, server, 1280, 720).open("lecture.ipynb")
+        page = tab.page
+        page.keyboard.press("Control+b")
+        tab.command("statusbar:toggle")
+        page.locator(".jp-Cell").first.click()
+
+        def begin(number, next_heading):
+            shift_enter_to(tab, next_heading)
+            view = page.locator(".mz").nth(number)
+            expect(view).to_have_attribute("tabindex", "0")
+            expect(view).to_be_in_viewport(ratio=0.99)
+            return view
+
+        def press(*keys):
+            for key in keys:
+                page.keyboard.press(key)
+
+        def question(view, showing, answer, reveal=None, then=None):
+            """While `showing` is on the screen, the answer is not; the key `reveal` brings it."""
+            expect(view).to_contain_text(re.compile(showing), use_inner_text=True)
+            assert not re.search(answer, view.inner_text())
+            if reveal:
+                press(reveal)
+                expect(view).to_contain_text(re.compile(then or answer), use_inner_text=True)
+
+        view = begin(0, "## B.")
+        question(view, r"Step 0\.", r"\(0, ?1\)")
+        press("PageDown")
+        question(view, r"Step 1\.", r"\(0, ?1\)", ".", then=r"\(0,1\) next out")
+        press("PageDown")
+        question(view, r"Step 2\.", r"\(1, 1\) is already visited", "PageDown")
+        question(view, r"Step 3\.", r"\(0, ?1\)", ".", then="to show code")
+
+        view = begin(1, "## C.")
+        press(*["PageDown"] * 7)
+        question(view, r"Step 7\.", "3 moves|level")
+
+        view = begin(2, "## D.")
+        press(*["PageDown"] * 3)
+        question(view, r"Step 3\.", r"\(1, ?0\)", "PageDown")
+        question(view, r"Step 4\.", "next out|(?i:dead end|retreat)", "PageDown", then=r"Step 5\.")
+        question(view, r"Step 5\.", r"\(1, 0\)", ".")
+
+        view = begin(3, "## E.")
+        press(*["PageDown"] * 7)
+        question(view, r"dfs_stack\s+7", r"\(0, ?1\)|path of 2 moves", "PageDown")
+
+        view = begin(4, "## F.")
+        question(view, "hidden", r"\b(104|35|24|32|33)\b", "End", then=r"cells taken\s+104")
+        question(view, "hidden", "path of 24 moves", ".")
+
+        view = begin(5, "## At home")
+        press(".")
+        expect(view.locator(".mz-sentence")).to_contain_text("Step 2.")
+        press("PageDown")
+        expect(view.locator(".mz-sentence")).to_contain_text("Step 3.")
+        expect(view.locator(".mz")).to_be_in_viewport(ratio=0.99)
+        tab.close()

@@ -142,3 +142,15 @@ def test_a_step_marks_the_line_that_makes_it():
 def test_what_was_printed_grows_with_the_steps():
     run = run_by_line(slip(SETS, "pop(0)", "pop(0); print(here)"), drawn("S.E"))
     assert [run.at(step).printed.count("\n") for step in range(4)] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("solver", "role"),
+    [
+        (slip(SETS, "seen = {maze.start}", "seen = {maze.end}"), "visited"),
+        (slip(SETS, "came_from[there] = here", "came_from[there[::-1]] = here"), "previous"),
+        (slip(right.bfs_walls_only, " and not a[nr][nc]", ""), "visited"),
+    ],
+)
+def test_a_wrong_solvers_odd_table_is_blank_and_not_tidied_up(solver, role):
+    assert getattr(trace(solver, room(4, 4))[2], role) is None

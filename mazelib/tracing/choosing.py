@@ -30,8 +30,22 @@ def _holds(search: Search, recording: Recording) -> bool:
     if not set(_asked(search, recording)) <= {*joined, *(recording.path or ())}:
         return False
     if not recording.right:
-        return joined[0] == maze.start and all(_close(a, b, recording) for a, b in search.finds)
+        return joined[0] == maze.start and _strays_are_slips(search, recording)
     return all(map(maze.is_open, search.order)) and not _strays(search) and _covers_path(joined, recording)
+
+
+def _strays_are_slips(search: Search, recording: Recording) -> bool:
+    """A solver that works out its own moves may get them wrong. One that asks can only push an old cell."""
+    if search.reading.width and (_strays(search) or not search.finds):
+        return False  # any number reads as a flat cell, so those get no benefit of the doubt
+    if not _asked(search, recording):
+        return all(_close(a, b, recording) for a, b in search.finds)
+    old = {recording.maze.start, recording.maze.end}
+    for finder, cell in search.finds:
+        if distance(finder, cell) != 1 and cell not in old and cell != finder[::-1]:
+            return False
+        old.add(cell)
+    return True
 
 
 def _covers_path(cells: list[Cell], recording: Recording) -> bool:

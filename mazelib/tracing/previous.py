@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from mazelib.geometry import distance
 from mazelib.maze import Cell
+from mazelib.tracing.entries import entries, found_at_home, homes_in
 from mazelib.tracing.recording import Call, Recording
 from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search
-from mazelib.tracing.tables import FieldWatch, entries, found_at_home, homes_in, same
+from mazelib.tracing.tables import FieldWatch, same
 from mazelib.tracing.values import Found, Reading, cells_in, readings
 from mazelib.tracing.watches import Stay, Watch
 
@@ -31,7 +32,9 @@ def find_previous(search: Search, recording: Recording) -> tuple[str, Links] | N
 def _is_link(cell: Cell, parent: Cell, time: int, search: Search, recording: Recording) -> bool:
     first = search.first_taken
     if parent == search.current(time) or (search.descends and parent == search.current(time - 1)):
-        return distance(cell, parent) == 1 or (not recording.right and cell != parent)
+        rows, cols = recording.maze.shape  # a wrong solver's link may follow its jump, or its index of -1
+        jumps = ((a, (b[0] % rows, b[1] % cols)) for a, b in search.finds[:200] if a == parent and a != b)
+        return distance(cell, parent) == 1 or (parent, (cell[0] % rows, cell[1] % cols)) in jumps
     # It may also be noted later, when the cell itself is taken or the calls return.
     return distance(cell, parent) == 1 and first.get(parent, NEVER) < first.get(cell, NEVER) <= time
 
@@ -54,8 +57,8 @@ def _in_table(watch: Watch, search: Search, recording: Recording) -> Iterator[Li
     )
     if not any(value is not None and not isinstance(value, bool | str | float) for value in values):
         return
-    homes = homes_in(recording.watches, recording.maze) if isinstance(watch, FieldWatch) else {}
-    for stays in entries(watch, began, search.reading, recording.maze, recording.watches):
+    homes = homes_in(recording) if isinstance(watch, FieldWatch) else {}
+    for stays in entries(watch, began, search.reading, recording):
         blanks = {stay.what: stay.value for stay in stays if stay.born <= began < stay.died}
         made = [
             s

@@ -51,6 +51,7 @@ class Recorder:
         self._targets: list[Any] = []
         self._sizes: list[int] = []
         self._inside: dict[int, tuple[object, dict[str, Watch]]] = {}  # the watched attributes of objects
+        self._called: dict[int, str] = {}  # the first variable to hold each of those objects
         self._instances: Counter[type] = Counter()
         self._unknowable: set[str] = set()  # attributes that were set on an object that we could not name
         self._rebinds = 0  # of `nonlocal` and `global` variables
@@ -62,7 +63,10 @@ class Recorder:
         recording.ticks = self.raised + 1 if crashed and self.raised else len(recording.line_at)
         for watch in recording.watches:
             watch.lost |= self.failed
-            watch.lost |= isinstance(watch, FieldWatch) and not watch.names.isdisjoint(self._unknowable)
+            if isinstance(watch, FieldWatch):
+                owners = set(map(id, watch.owners))
+                of_a_queue = len(owners) == 1 and bool(self._inside.get(owners.pop(), (None, {}))[1])
+                watch.lost |= of_a_queue or not watch.names.isdisjoint(self._unknowable)
         return recording
 
     def asked(self, cell: Cell) -> None:
@@ -289,6 +293,8 @@ class Recorder:
             self._inside[id(owner)] = owner, {}
             for part, value in list(attributes(owner).items())[:30]:
                 self._watch_attribute(name, owner, part, value, time)
+        if name != "self":
+            self._called.setdefault(id(owner), name)
         inside = self._inside[id(owner)][1]
         for part, watch in inside.items():
             if watch.name.startswith("self.") and name != "self":
@@ -328,8 +334,10 @@ class Recorder:
         for owner, part, old in setting:
             value, kind = getattr(owner, part, _UNSET), type(owner)
             if id(owner) in self._inside:
-                self._watch_attribute("self", owner, part, value, time)
-            if value is not old and not (making and owner is running.values.get("self")):
+                self._watch_attribute(self._called.get(id(owner), "self"), owner, part, value, time)
+            if value is not old and not (
+                making and owner is running.values.get(running.call.code.co_varnames[0])
+            ):
                 watch = self._watches.get((kind, part))
                 watch = watch or self._new(FieldWatch, (kind, part), f"{kind.__name__}.{part}")
                 assert isinstance(watch, FieldWatch)

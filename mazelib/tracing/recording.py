@@ -113,5 +113,9 @@ class Recording:
         """All the lines of a function, whether they ran or not."""
         return list(describe(code, code.co_filename).values())
 
+    def is_built_afresh(self, watch: Watch) -> bool:
+        """Does its name get new objects that are not made from the old, as a scratch list's does?"""
+        return any(watch.names.isdisjoint(self.line_at[time - 1].loads) for time in watch.bound[1:])
+
     def lines_naming(self, watch: Watch) -> list[Line]:
         return [line for line in self.lines if not watch.names.isdisjoint(line.loads)]

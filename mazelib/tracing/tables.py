@@ -1,18 +1,17 @@
 """Two more kinds of watch, for tables that are not dicts: a grid, and one attribute of many objects."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import compress, count
 from operator import ne
 from typing import Any
 
 import numpy as np
 
-from mazelib.maze import Cell, Maze
+from mazelib.maze import Maze
 from mazelib.tracing.lines import Line
-from mazelib.tracing.values import ITSELF, Found, Place, Reading, attributes, cell_in, cells_in, readings
+from mazelib.tracing.values import ITSELF, Found, cells_in
 from mazelib.tracing.watches import Stay, Watch
 
-_HOME: Place = ("<home>",)
 _PLAIN = (int, float, str, np.generic)
 _CHUNK = 64  # a flat list is compared in pieces of this length
 
@@ -146,44 +145,3 @@ def same(a: object, b: object) -> bool:
     if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):
         return len(a) == len(b) and all(map(same, a, b))
     return False
-
-
-def homes_in(watches: list[Watch], maze: Maze) -> dict[int, Found]:
-    """Where objects are kept, by id. One that does not know its own cell has it from its grid or dict."""
-    homes: dict[int, Found] = {}
-    for watch in watches:
-        table = watch.target
-        if isinstance(table, list) and is_nested_grid(table, maze):
-            homes |= {id(x): {_HOME: (r, c)} for r, row in enumerate(table) for c, x in enumerate(row)}
-        elif isinstance(table, dict):
-            homes |= {id(x): {_HOME: cell} for key, x in table.items() if (cell := cell_in(key))}
-    return homes
-
-
-def found_at_home(value: object, homes: dict[int, Found]) -> Found:
-    return cells_in(value) | homes.get(id(value), {}) if homes and attributes(value) else cells_in(value)
-
-
-def entries(
-    watch: Watch, began: int, like: Reading, maze: Maze, watches: list[Watch]
-) -> Iterator[list[Stay[Cell]]]:
-    """A variable's stays by cell, once for each reading that fits all that came after a tick."""
-    founds = [stay.what for stay in watch.stays]
-    if isinstance(watch, FieldWatch):
-        homes = homes_in(watches, maze)
-        by_id = {key: found_at_home(owner, homes) for key, owner in {id(o): o for o in watch.owners}.items()}
-        founds = [by_id[id(owner)] for owner in watch.owners]
-    sample = next((found for found in reversed(founds) if found), {})
-    for reading in readings(sample, maze):
-        if reading.margin and not like.margin and not isinstance(watch, GridWatch):
-            continue
-        if not any(maze.in_bounds(reading.cell(found) or maze.shape) for found in founds[-3:] + founds[:3]):
-            continue
-        stays = []
-        for stay, cell in zip(watch.stays, reading.cells(founds), strict=True):
-            if cell:
-                stays.append(Stay(cell, stay.born, stay.died, stay.value))
-            elif stay.born > began:
-                break
-        else:
-            yield stays

@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from mazelib.maze import Cell
+from mazelib.tracing.entries import entries
 from mazelib.tracing.recording import Recording
 from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search
-from mazelib.tracing.tables import GridWatch, entries, same
+from mazelib.tracing.tables import GridWatch, is_nested_grid, same
 from mazelib.tracing.watches import Stay, Watch
 
 _ABSENT = object()
@@ -19,24 +20,29 @@ Marks = list[Stay[Cell]]
 
 def find_visited(search: Search, recording: Recording) -> tuple[str, Marks] | None:
     """The name and the marks of the variable that passes every test. Of several, the plainest."""
-    reached = _reached(search, recording)
+    reached = _reached(search, recording) | {search.order[0]: 0}
     passing = []
     for watch in _consulted(search, recording):
         for marks in _ways_to_mark(watch, search, recording):
-            if not all(
-                reached.get(mark.what, NEVER) <= mark.born or mark.what == search.order[0] for mark in marks
-            ):
+            if any(mark.born < reached.get(mark.what, NEVER) for mark in marks):
                 continue
             complete = _holds_what_is_taken(marks, search, recording.maze.end)
-            if (complete and _turns_away(marks, search)) or not recording.right:
-                lasting = all(mark.died > search.takes[-1].time for mark in marks)
-                if watch is search.watch and not (lasting or search.descends):
-                    continue  # looking a cell up in the queue does not make the queue visited
+            lasting = all(mark.died > search.takes[-1].time for mark in marks)
+            if watch is search.watch and not (lasting or search.descends):
+                continue  # looking a cell up in the queue does not make the queue visited
+            # The mistake of a wrong solver may be just that its marks fail to keep cells out.
+            kept = not recording.right and lasting and len(watch.bound) <= 1
+            if kept or (complete and _turns_away(marks, search) and _was_put_to_use(watch, search)):
                 plain = all(same(mark.value, marks[-1].value) for mark in marks)
                 passing.append(((complete, lasting, watch is not search.watch, plain), watch.name, marks))
                 if complete:
                     break
     return max(passing, key=lambda each: each[0])[1:] if passing else None
+
+
+def _was_put_to_use(watch: Watch, search: Search) -> bool:
+    """In a run of a step or two, a passing variable such as the current path would fit as well."""
+    return len(search.order) > 2 or len(watch.bound) <= 1
 
 
 def _consulted(search: Search, recording: Recording) -> Iterator[Watch]:
@@ -49,7 +55,19 @@ def _consulted(search: Search, recording: Recording) -> Iterator[Watch]:
             line for code in {line.code for line in recording.lines} for line in recording.lines_of(code)
         ]
     tested = {name for line in lines for name in line.tested}
-    return (watch for watch in recording.watches if not watch.lost and not watch.names.isdisjoint(tested))
+    searched = {name for line in lines for name in line.searched}
+    for watch in recording.watches:
+        # `while queue` is a test too, so a list must stand after `in` or be gone through.
+        is_list = not watch.keyed or watch is search.watch
+        gone_through = watch is not search.watch and not any(s.died < NEVER for s in watch.stays)
+        if (
+            isinstance(watch.target, list)
+            and not watch.keyed
+            and is_nested_grid(watch.target, recording.maze)
+        ):
+            continue  # its rows are no cells
+        if not watch.lost and watch.names & (searched if is_list and not gone_through else tested):
+            yield watch
 
 
 def _reached(search: Search, recording: Recording) -> dict[Cell, int]:
@@ -68,7 +86,7 @@ def _reached(search: Search, recording: Recording) -> dict[Cell, int]:
 
 def _ways_to_mark(watch: Watch, search: Search, recording: Recording) -> Iterator[Marks]:
     began = max([search.takes[0].time - 1, *watch.bound[:1]])
-    for stays in entries(watch, began, search.reading, recording.maze, recording.watches):
+    for stays in entries(watch, began, search.reading, recording):
         if marks := _marks(watch, stays, began, search.order[0], recording):
             yield marks
 
@@ -90,7 +108,11 @@ def _marks(watch: Watch, stays: Marks, began: int, origin: Cell, recording: Reco
             history[stay.what] += [(stay.born, stay.value if watch.keyed else True), (stay.died, _ABSENT)]
     if not watch.keyed and origin not in first and usual is not _ABSENT:  # as in a set of the unvisited
         history[origin].insert(0, (began, _ABSENT))
-    labelled = watch.keyed and _is_label(origin, maze.end, first, usual, [s for s in stays if s.born > began])
+    later = [stay for stay in stays if stay.born > began]
+    if maze.end != origin and not same(first.get(maze.end, _ABSENT), usual):
+        if not watch.keyed or any(same(first.get(maze.end), stay.value) for stay in later[:50]):
+            return None  # the end was marked beforehand, and that is no label
+    labelled = watch.keyed and _is_label(origin, maze.end, first, usual, later)
     blanks = first if labelled else first | {origin: usual}
 
     marks = []

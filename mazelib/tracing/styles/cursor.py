@@ -79,7 +79,8 @@ def _waiting(
     if not line.peeks and (left := _left_when_taken(waiting, takes)):
         return Search(takes, reading, name, left, watch)
     # A stack whose top is read again and again keeps its cells until they are popped.
-    return Search(takes, reading, watch.name, stays, watch) if line.peeks else None
+    is_stack = line.peeks and not recording.is_built_afresh(watch)
+    return Search(takes, reading, watch.name, stays, watch) if is_stack else None
 
 
 def _left_when_taken(stays: list[Stay[Cell]], takes: list[Take]) -> list[Stay[Cell]] | None:

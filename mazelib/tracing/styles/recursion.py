@@ -33,7 +33,8 @@ def searches(recording: Recording) -> Iterator[Search]:
         if len(callers) == 1 and not (names_itself and len(calls) == 1):
             continue
         founds = [cells_in(call.arguments()) for call in calls]
-        for skipped in range(min(2, len(calls))):  # the first call may only set things up
+        sets_up = len(calls) > 1 and not founds[1].keys() <= founds[0].keys()  # the first call has no cell
+        for skipped in (0, 1) if sets_up else (0,):
             for reading, cells in read_all(founds[skipped:], recording):
                 stays = list(_entered(calls[skipped:], cells, callers, recording))
                 search = descent("call stack", reading, stays, _handing_back(stays, recording))
@@ -61,7 +62,7 @@ def _entered(
     for call, cell in zip(calls, cells, strict=True):
         asked = bisect_right(asks, call.began) < bisect_right(asks, call.ended)
         wrote = bisect_right(writes, call.began) < bisect_left(writes, call.ended + 1)
-        fresh = cell not in seen or cell == recording.maze.end
+        fresh = cell not in seen or call.succeeded
         if callers[call] or asked or (recording.maze.is_open(cell) and (fresh or wrote or call in looped)):
             seen.add(cell)
             yield Stay(cell, call.began, call.ended, call)

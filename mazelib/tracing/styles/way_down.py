@@ -28,8 +28,8 @@ def searches(recording: Recording) -> Iterator[Search]:
         peeked = isinstance(watch, ChainWatch) or any(line.peeks for line in lines)
         if not (peeked or any(item.died < NEVER for item in items)):
             continue
-        if any(recording.line_at[time - 1] not in lines for time in watch.bound[1:]):
-            continue  # a list that is built afresh for each cell, and not from what it held
+        if recording.is_built_afresh(watch):
+            continue
         for reading, read in read_stays(items, recording):
             if stays := _stacked(read):
                 reached_end = stays[-1].what == recording.maze.end

@@ -22,7 +22,11 @@ from mazelib.tracing.watches import Stay, Watch
 
 
 def searches(recording: Recording) -> Iterator[Search]:
-    singles = [(watch.name, watch, items) for watch, items in containers(recording) if _leave_singly(items)]
+    singles = [
+        (watch.name, watch, items)
+        for watch, items in containers(recording)
+        if _leave_singly(items) and not recording.is_built_afresh(watch)
+    ]
     for name, watch, items in [*singles, *_paired(singles)]:
         if (
             len(items) == 1

@@ -77,7 +77,7 @@ def _recentered(cells: Pixels, black: Pixels, pitch: NDArray[np.float64]) -> Pix
     options = []
     for offset in OFF_CENTER:
         lost = (lopsided - np.multiply(offset, black.shape)) / pitch
-        if np.all(np.abs(lost - lost.round()) * pitch <= 2) and np.abs(lost).max() < 2.5:
+        if np.all(np.abs(lost - lost.round()) * pitch <= 3) and np.abs(lost).max() < 2.5:
             options.append(lost.round().astype(int))
     if not options:
         return None

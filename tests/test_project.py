@@ -112,7 +112,7 @@ def test_nbval_turns_red_when_a_solver_is_broken(tmp_path):
     (tmp_path / "broken.ipynb").write_text(
         lesson.replace("cell = queue.popleft()", "cell = queue.pop()"), "utf-8"
     )
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "--tb=line", "-q"]
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q", "-x"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert result.returncode == 1 and "Cell outputs differ" in result.stdout
 

@@ -64,11 +64,7 @@ def _report(exam: Exam, function: Callable[..., object], strict: bool) -> Report
         return unwritten(exam.name)
     finding = exam.failure()
     if not finding:
-        borrows = exam.ready_made and strict and Program(function).uses(exam.ready_made)
-        doubt = (
-            f"it hands the work to {exam.ready_made}. Write it your own way" if borrows else exam.unproved()
-        )
-        if strict and doubt:
+        if strict and (doubt := _doubt(exam, function)):
             return Report(False, f"{exam.name} is not accepted: {doubt}.")
         return Report(True, exam.headline(), None, tuple(exam.notes))
 
@@ -82,8 +78,19 @@ def _report(exam: Exam, function: Callable[..., object], strict: bool) -> Report
     if gap := program.gap():
         headline = f"{exam.name} has a gap left: line {gap[1]} still holds three dots. Fill it in."
         return Report(False, headline, _attempted=False, _pointer=Pointer(*gap, hint=""))
-    finding, pointer = diagnose(exam, program, finding)
+    finding, pointer = diagnose(exam, program, finding, strict)
     notes = tuple(note for note in exam.notes if note.startswith("Some books"))
     return Report(
         False, f"{exam.name} is not right yet: {finding.mistake.title}.", finding, notes, _pointer=pointer
     )
+
+
+def _doubt(exam: Exam, function: Callable[..., object]) -> str | None:
+    """Why a pass is not known to be the function's own work, if it is not."""
+    if exam.borrowed:
+        return f"it calls {exam.borrowed}, or is that very code unchanged. Write the search your own way"
+    if exam.ready_made and Program(function).uses(exam.ready_made):
+        return f"it hands the work to {exam.ready_made}. Write it your own way"
+    if not exam.judged_whole:
+        return "its paths are right, but the order in which it takes cells could not be followed"
+    return None

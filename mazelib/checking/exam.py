@@ -30,6 +30,7 @@ class Exam:
         self.name = name_of(function)
         self.notes: dict[str, None] = {}
         self.lines = 0  # that the function has run, in all
+        self.borrowed: str | None = None  # one of our solvers that was seen to do the work
         self.slack = 0  # lines that it needs whatever the maze, as for filling a large table
 
     def of(self, function: Callable[..., object]) -> "Exam":
@@ -54,9 +55,10 @@ class Exam:
         """What has been shown, once the exam has passed."""
         raise NotImplementedError
 
-    def unproved(self) -> str | None:
-        """Why a pass is not known to be the function's own work, if it is not."""
-        return None
+    @property
+    def judged_whole(self) -> bool:
+        """Was all of it judged, and not only its answers?"""
+        return True
 
     def call(self, lines: int, *args: object) -> Outcome:
         outcome = Guard(self.function, 16, lines + self.slack).call(*args)

@@ -23,9 +23,9 @@ _MOST_LINES = 1_200_000
 _LINES_FOR_A_COPY = 500  # about what it costs to compile and set up one candidate
 
 
-def diagnose(exam: Exam, program: Program, finding: Finding) -> tuple[Finding, Pointer | None]:
+def diagnose(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Finding, Pointer | None]:
     """The finding in the light of the cure, if there is one, and the line to look at."""
-    if cure := _cure(exam, program, finding):
+    if cure := _cure(exam, program, finding, strict):
         edit, change, mended = cure
         if edit.mistake:
             finding = replace(finding, mistake=edit.mistake)
@@ -69,7 +69,7 @@ def _candidates(program: Program) -> Iterator[tuple[Edit, Change]]:
                 yield edit, change
 
 
-def _cure(exam: Exam, program: Program, finding: Finding) -> tuple[Edit, Change, Exam] | None:
+def _cure(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Edit, Change, Exam] | None:
     if finding.mistake is Mistake.WAITS or not program.pieces:
         return None
 
@@ -87,12 +87,14 @@ def _cure(exam: Exam, program: Program, finding: Finding) -> tuple[Edit, Change,
         again.outcome.error.startswith("NameError") and again.outcome.error != finding.outcome.error
     ):
         return None
+    # A candidate may not pass by becoming a search that can't be followed, unless the learner's is one.
+    unreadable = not (strict or finding.by_order or (finding.run and finding.run.frontier))
     known, spent = [finding], 0  # the cases that candidates have failed, the latest first
     for edit, change in _candidates(program):
         if not (trial := sit(change)):
             continue
         failed = next((case for case in known if trial.retry(case)), None) or trial.any_failure()
-        if not failed and not (trial.unproved() and (finding.by_order or not exam.unproved())):
+        if not failed and (trial.judged_whole or unreadable) and not (strict and trial.borrowed):
             return edit, change, trial
         if failed:
             known = [failed, *(case for case in known[:7] if case is not failed)]

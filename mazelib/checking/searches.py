@@ -49,23 +49,18 @@ class SearchExam(Exam):
         self._probe = cache(lambda: habits_of(function))
         self._tried = self._witnessed = 0
         self._misread = self._lawless = False
-        self._borrowed: str | None = None  # the name of one of our solvers that did the work
 
     def headline(self) -> str:
-        if self.kind == "path" or self._followed:
+        if self.judged_whole:
             return f"{self.name} passed: {_GOALS[self.kind]} on all {self._tried} mazes."
         return (
             f"{self.name} passed on all {self._tried} mazes, but only its paths were judged: "
             "the order in which it takes cells could not be followed."
         )
 
-    def unproved(self) -> str | None:
-        if self._borrowed:
-            copy = f"it calls {self._borrowed}, or is that very code unchanged"
-            return f"{copy}. That is the course's own work: write the search your way"
-        if self.kind != "path" and not self._followed:
-            return "its paths are right, but the order in which it takes cells could not be followed"
-        return None
+    @property
+    def judged_whole(self) -> bool:
+        return self.kind == "path" or self._followed
 
     @property
     def _followed(self) -> bool:
@@ -75,6 +70,10 @@ class SearchExam(Exam):
         lines = _lines_for(maze) + self.slack if maze.walls.size <= 16 or self.slack else None
         run = run_by_line(self.function, maze, lines, self._probe)
         self.lines += run.outcome.lines
+        ours = (
+            ["shortest_path"] if run.outcome.borrowed else filter(None, map(is_builtin_code, run.functions))
+        )
+        self.borrowed = self.borrowed or next(iter(ours), None)
         return run
 
     def _judge(self, maze: Maze) -> Finding | None:
@@ -145,7 +144,7 @@ class SearchExam(Exam):
         ):
             self.slack = 2 * long.lines + _SETTING_UP // 10
             first = self.run(first.maze)
-        self.name, self._borrowed = first.name, self._ours(first)
+        self.name = first.name
         if (
             not first.fault
             and not first.outcome.why
@@ -163,10 +162,6 @@ class SearchExam(Exam):
         if self.kind == "dfs" and first.outcome.borrowed and not self._followed:
             return self._is_our_bfs(first)
         return self._large_mazes()
-
-    def _ours(self, run: Run) -> str | None:
-        copies = (name for code in run.functions if (name := is_builtin_code(code)))
-        return "shortest_path" if run.outcome.borrowed else next(copies, None)
 
     def _is_our_bfs(self, run: Run) -> Finding:
         path, text = mazes.solved(run.maze), "It hands the search to shortest_path, which is breadth-first."

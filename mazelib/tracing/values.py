@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache, partial
 from itertools import islice
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +17,16 @@ from mazelib.maze import Cell, Maze, as_cell, is_whole
 Place = tuple[int | str | tuple[int | str, int | str], ...]
 ITSELF: Place = ()
 Found = dict[Place, Cell | int]  # each pair of numbers in a value, and each single one
+UNCHANGING = {int, bool, float, str, complex, tuple, type(None)}
+_NOT_DATA = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, Maze)
 _FAR = 2**30
 _PAIRS, _SEQUENCES, _WHOLE = (tuple, list, np.ndarray), (list, tuple, deque), (int, np.integer)
 _NO_CELLS = (str, float, set, Maze, type(None))
 _MOST_PARTS, _MOST_VALUES = 7, 8
+
+
+def is_data(value: object) -> bool:
+    return not isinstance(value, _NOT_DATA)
 
 
 def cell_in(value: Any) -> Cell | None:

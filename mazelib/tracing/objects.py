@@ -1,0 +1,96 @@
+"""The recorder's way into the learner's own objects: the containers that they hold, and their attributes."""
+
+from collections import Counter
+from types import FrameType
+
+from mazelib.tracing.containers import Containers
+from mazelib.tracing.lines import Line
+from mazelib.tracing.tables import FieldWatch
+from mazelib.tracing.values import UNCHANGING, attributes, is_data
+from mazelib.tracing.watches import ChainWatch, Watch
+
+Setting = tuple[object, str, object]  # an object, the attribute about to be set, and its old value
+_UNSET = object()
+_FEW = 4  # instances of a class whose containers are watched: queues are few, and nodes are many
+
+
+class Objects:
+    def __init__(self, containers: Containers) -> None:
+        self.containers = containers
+        self._inside: dict[int, tuple[object, dict[str, Watch]]] = {}  # the watched attributes of objects
+        self._called: dict[int, str] = {}  # the first variable to hold each of those objects
+        self._instances: Counter[type] = Counter()
+        self._unknowable: set[str] = set()  # attributes that were set on an object that we could not name
+
+    def holds_containers(self, owner: object) -> bool:
+        return id(owner) in self._inside and bool(self._inside[id(owner)][1])
+
+    def is_unfit(self, watch: FieldWatch) -> bool:
+        """Has it missed a change, or is it only a queue's own counter?"""
+        alone = len(set(map(id, watch.owners))) == 1
+        return (alone and self.holds_containers(watch.owners[0])) or not watch.names.isdisjoint(
+            self._unknowable
+        )
+
+    def look_inside(self, name: str, owner: object, time: int) -> dict[str, Watch]:
+        """Watch the containers of an object that is one of a few, such as a home-made queue."""
+        if id(owner) not in self._inside:
+            if self._instances[type(owner)] >= _FEW:
+                return {}
+            self._instances[type(owner)] += 1
+            self._inside[id(owner)] = owner, {}
+            for part, value in list(attributes(owner).items())[:30]:
+                self._watch_attribute(name, owner, part, value, time)
+        if name != "self":
+            self._called.setdefault(id(owner), name)
+        inside = self._inside[id(owner)][1]
+        for part, watch in inside.items():
+            if watch.name.startswith("self.") and name != "self":
+                watch.name = f"{name}.{part}"
+        return inside
+
+    def _watch_attribute(self, name: str, owner: object, part: str, value: object, time: int) -> None:
+        inside = self._inside[id(owner)][1]
+        if type(value) in UNCHANGING:
+            return
+        if watch := self.containers.watch((id(owner), part), f"{name}.{part}", value, time):
+            inside[part] = watch
+        elif (
+            part not in inside
+            and type(value) is not type(owner)
+            and is_data(value)
+            and (held := attributes(value))
+        ):
+            if any(each is None or type(each) is type(value) for each in held.values()):
+                inside[part] = self.containers.new(ChainWatch, (id(owner), part), f"{name}.{part}")
+                inside[part].bind((owner, part), time)
+            self.look_inside(part, value, time)
+
+    def about_to_set(self, frame: FrameType, line: Line) -> list[Setting]:
+        settings = []
+        for part, expression in line.sets:
+            try:
+                owner = eval(expression or "?", frame.f_globals, frame.f_locals)
+            except Exception:
+                self._unknowable.add(part)
+                continue
+            if not isinstance(getattr(type(owner), part, None), property):
+                settings.append((owner, part, getattr(owner, part, _UNSET)))
+        return settings
+
+    def note_set(self, settings: list[Setting], being_made: object, time: int) -> None:
+        """The line has run. What a constructor gives its own object, `being_made`, is no change."""
+        containers = self.containers
+        for owner, part, old in settings:
+            value, kind = getattr(owner, part, _UNSET), type(owner)
+            if id(owner) in self._inside:
+                self._watch_attribute(self._called.get(id(owner), "self"), owner, part, value, time)
+            if value is not old and owner is not being_made:
+                field = containers.by_key.get((kind, part))
+                field = field or containers.new(FieldWatch, (kind, part), f"{kind.__name__}.{part}")
+                assert isinstance(field, FieldWatch)
+                field.set(owner, old, value, time)
+        parts = {part for owner, part, _ in settings if owner is not being_made}
+        for watch in containers.recording.watches if parts else ():
+            if type(watch) is ChainWatch and (not watch.onward or parts & {watch.onward, watch.target[1]}):
+                watch.look(time)

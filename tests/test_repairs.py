@@ -49,6 +49,7 @@ SLIPS = {
         "",
         "",
     ),
+    "a set used as a grid": (SETS, "there not in seen", "not seen[there]", "not seen["),
     "a misspelling": (SETS, "came_from[there]", "come_from[there]", "come_from"),
 }
 

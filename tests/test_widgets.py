@@ -319,3 +319,10 @@ def test_the_editor_shows_that_moves_are_forbidden_and_a_fresh_maze_allows_all(t
     assert "no path" in words(pad) and "only these moves: up, right" in words(pad)
     control(pad, tool).click()
     assert pad.maze.directions == "RLUD" and "The path has" in words(pad)
+
+
+def test_another_order_keeps_the_step():
+    widget = stepper(bfs, example("loops"))
+    widget.slider.value = 40
+    control(widget, "order").value = "LDRU"
+    assert widget.slider.value == 40

@@ -40,7 +40,7 @@ def waiting(moment: Moment, room: int, mark: bool = True) -> tuple[str, list[tup
             continue
         classes = {
             "path": item.is_path,
-            "new": item.new,
+            "new": mark and item.new,
             "out": mark and item.next_out,
             "current": item.current,
         }

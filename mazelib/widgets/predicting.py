@@ -48,7 +48,8 @@ class Quiz(View):
             step = self._questions[asked]
             correct = cell == self._run.at(step).current
             self.score = right + correct, asked + 1
-            self._ask(f"Right, {cell}." if correct else f"Not {cell}. {self._reason(cell, step)}")
+            verdict = f"Right, {cell}." if correct else f"Not {cell}. {self._reason(cell, step)}"
+            self._ask(f"On question {asked + 1}: {verdict}")
 
     def _seen(self, step: int) -> int:
         """The step on show when `step` is asked for: retreats in between are part of the question."""

@@ -89,9 +89,10 @@ class Stepper(Player):
 
     def _reorder(self) -> None:
         with self._reporting():
-            at_end = 0 < self.slider.value == self.slider.max
+            step = self._moment(self.slider.value).step
+            at_end = 0 < step == self._run.last
             self._load(run_solver(self._run.solver, self._run.maze.replace(directions=self._order.value)))
-            self._go(self._run.last if at_end else 0)
+            self._go(self._run.last if at_end else min(step, self._run.last))
 
     def _still(self) -> bytes:
         if self._asks:

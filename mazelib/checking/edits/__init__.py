@@ -72,6 +72,7 @@ EDITS = [
         habits.container,
         "What kind of value does this line make or pass on: a cell, or a container of cells?",
     ),
+    Edit(habits.set_or_grid, "A set and a grid are not used in the same way. Which is this variable?"),
     Edit(places.indent, "Look at how far this line is indented. When does it run, and when should it?"),
     Edit(places.dedent, "Look at how far this line is indented. When does it run, and when should it?"),
     Edit(places.needless_else, "This runs whenever the test above it fails. Is that a reason to give up?"),

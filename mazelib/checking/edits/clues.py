@@ -1,6 +1,7 @@
 """What a piece's own text suggests: which expressions are cells, which variables hold them. Only leads."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -184,12 +185,11 @@ class Clues:
             tables.setdefault(
                 self.piece.code(getattr(node.value, "value", node.value) if nested else node.value), nested
             )
-        for each in self.piece.every(ast.Assign):
-            made = self.piece.code(each.value)
-            if made.startswith(("[[", "np.", "dict(", "defaultdict(")) or isinstance(
-                each.value, ast.Dict | ast.DictComp
-            ):
-                tables.setdefault(self.piece.code(each.targets[0]), made.startswith("[["))
+        for name, made in self._made:
+            is_dict = made.startswith("{") and (made == "{}" or ":" in made)
+            if is_dict or made.startswith(("[[", "np.", "dict(", "defaultdict(")):
+                if not any(self.piece.code(owner) == name for _, owner in self.calls("pop", "popleft")):
+                    tables.setdefault(name, made.startswith("[["))
         return {name: nested for name, nested in tables.items() if not name.endswith(".walls")}
 
     def entry(self, table: str, cell: str) -> str:
@@ -206,20 +206,21 @@ class Clues:
             return ast.unparse(node.elts[0]), ast.unparse(node.elts[1])
         return f"{cell}[0]", f"{cell}[1]"
 
-    def _made_as(self, *beginnings: str) -> list[str]:
-        made = []
+    @cached_property
+    def _made(self) -> list[tuple[str, str]]:
+        """Each variable that is assigned, with the text of its value. `a, b = [], {}` gives two."""
+        pairs: list[tuple[ast.expr, ast.expr]] = []
         for each in self.piece.every(ast.Assign):
             target, value = each.targets[0], each.value
-            both = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
-            pairs = (
-                zip(getattr(target, "elts", ()), getattr(value, "elts", ()), strict=False)
-                if both
-                else [(target, value)]
-            )
-            made += [
-                self.piece.code(name) for name, how in pairs if self.piece.code(how).startswith(beginnings)
-            ]
-        return made
+            if not isinstance(target, ast.Tuple):
+                pairs.append((target, value))
+            elif isinstance(value, ast.Tuple):
+                pairs += zip(target.elts, value.elts, strict=False)
+        named = [(name, value) for name, value in pairs if isinstance(name, ast.Name | ast.Attribute)]
+        return [(self.piece.code(name), self.piece.code(value)) for name, value in named]
+
+    def _made_as(self, *beginnings: str) -> list[str]:
+        return [name for name, made in self._made if made.startswith(beginnings)]
 
     @cached_property
     def searched(self) -> list[str]:
@@ -237,4 +238,4 @@ class Clues:
 
 
 def _names_in(text: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+    return set(re.findall(r"(?<![.\w])[^\W\d]\w*", text))

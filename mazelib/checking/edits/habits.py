@@ -224,3 +224,23 @@ def part_of_the_answer(piece: Piece, clues: Clues) -> Iterator[Change]:
             grown = (f"[{cell}]",) if piece.code(value) == "[]" else (f"[{cell}] + {{}}", f"{{}} + [{cell}]")
             yield from (piece.replace(value, form.replace("{}", piece.code(value))) for form in grown)
         yield piece.replace(value, "None")
+
+
+def set_or_grid(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A set is used as a grid is, or a grid as a set is."""
+    for look, cell in clues.lookups:
+        outer, table = piece.parent[look], clues.table_of(look)
+        if isinstance(outer, ast.UnaryOp):
+            yield piece.replace(outer, f"{cell} not in {table}")
+        elif isinstance(outer, ast.Assign) and look is outer.targets[0]:
+            yield piece.replace(outer, f"{table}.add({cell})")
+        else:
+            yield piece.replace(look, f"{cell} in {table}")
+    for test in piece.every(ast.Compare):
+        table = piece.code(test.comparators[0])
+        if table in clues.tables and isinstance(test.ops[0], ast.In | ast.NotIn):
+            entry = clues.entry(table, piece.code(test.left))
+            yield piece.replace(test, entry if isinstance(test.ops[0], ast.In) else f"not {entry}")
+    for call, owner in clues.calls("add", "append"):
+        if len(call.args) == 1 and piece.code(owner) in clues.tables:
+            yield piece.replace(call, f"{clues.entry(piece.code(owner), piece.code(call.args[0]))} = True")

@@ -197,9 +197,13 @@ def test_an_error_rises_in_a_script_and_shows_in_place_in_a_kernel(monkeypatch):
 
 
 def test_old_steppers_give_up_their_figures_and_still_work():
+    def figures():
+        gc.collect()
+        return [thing for thing in gc.get_objects() if type(thing) is Figure and thing.axes]
+
+    earlier = figures()  # other tests' figures
     widgets = [stepper(bfs, example("tiny")) for _ in range(10)]
-    gc.collect()
-    assert sum(type(thing) is Figure and bool(thing.axes) for thing in gc.get_objects()) <= 4
+    assert sum(figure not in earlier for figure in figures()) <= 4
     widgets[0].slider.value = widgets[-1].slider.value = 3
     assert picture(widgets[0]) == picture(widgets[-1])
 

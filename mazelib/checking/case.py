@@ -9,7 +9,7 @@ from mazelib.checking.mazes import solved
 from mazelib.geometry import levels
 from mazelib.maze import Cell
 from mazelib.tracing.record import Run
-from mazelib.tracing.search import NEVER, unpack
+from mazelib.tracing.timeline import NEVER, unpack
 from mazelib.words import count
 
 

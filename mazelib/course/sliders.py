@@ -12,7 +12,7 @@ from mazelib.drawing.panels import MazePanel, Panel, PreviousPanel, Symbol
 from mazelib.geometry import obstacle
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, require_maze
 from mazelib.paths import parent_of, reconstruct_path
-from mazelib.tracing.search import pack
+from mazelib.tracing.timeline import pack
 from mazelib.widgets.base import View, note_html, styled
 from mazelib.widgets.player import Player
 from mazelib.words import count

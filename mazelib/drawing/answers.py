@@ -15,7 +15,7 @@ from mazelib.drawing.figures import Picture, single_size
 from mazelib.drawing.panels import PT, MazePanel, Panel, VisitedPanel, shown_lines
 from mazelib.drawing.scene import State
 from mazelib.maze import Cell, Maze
-from mazelib.tracing.search import pack
+from mazelib.tracing.timeline import pack
 
 _FURTHEST = 2  # cells off the grid that there is room for
 

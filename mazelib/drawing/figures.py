@@ -16,8 +16,8 @@ from mazelib.drawing.panels import MazePanel
 from mazelib.drawing.scene import Scene
 from mazelib.maze import Cell, Maze, require_maze
 from mazelib.paths import as_cells
-from mazelib.tracing.search import pack
 from mazelib.tracing.steps import Step, moment_of
+from mazelib.tracing.timeline import pack
 from mazelib.tuned import shortest_path
 from mazelib.words import count
 

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from mazelib.drawing import style
 from mazelib.maze import Maze
-from mazelib.tracing.search import Ints
+from mazelib.tracing.timeline import Ints
 
 Codes = NDArray[np.uint8]
 Symbol = tuple[Path, str]

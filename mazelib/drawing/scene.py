@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mazelib.drawing.panels import Codes, MazePanel, Panel, PreviousPanel, VisitedPanel, shown_lines
 from mazelib.maze import Direction, Maze
 from mazelib.tracing.record import Moment, Run
-from mazelib.tracing.search import Ints, Timeline
+from mazelib.tracing.timeline import Ints, Timeline
 
 State = tuple[Codes, Ints | None]  # what a panel shows: its codes, and a path
 

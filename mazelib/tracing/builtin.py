@@ -19,7 +19,7 @@ from mazelib import solvers
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.guard import TOO_DEEP, Outcome
 from mazelib.tracing.record import Run
-from mazelib.tracing.search import NEVER, Ints, Timeline, pack, unpack
+from mazelib.tracing.timeline import NEVER, Ints, Timeline, pack, unpack
 
 _WORKLISTS = (solvers.bfs, solvers.bfs_paths, solvers.dfs_stack)
 _DESCENTS = (solvers.dfs, solvers.dfs_recursive, solvers.dfs_backtracking)

@@ -14,8 +14,8 @@ from mazelib.tracing.lines import Line
 from mazelib.tracing.previous import find_previous
 from mazelib.tracing.record import Run
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import Timeline, pack
 from mazelib.tracing.searches import Search, Take
+from mazelib.tracing.timeline import Timeline, pack
 from mazelib.tracing.values import ITSELF, Reading, cells_in
 from mazelib.tracing.visited import find_visited
 from mazelib.tracing.watches import Stay

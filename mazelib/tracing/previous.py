@@ -6,9 +6,9 @@ from mazelib.geometry import distance
 from mazelib.maze import Cell
 from mazelib.tracing.entries import entries, found_at_home, homes_in
 from mazelib.tracing.recording import Call, Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search
 from mazelib.tracing.tables import FieldWatch, same
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import Found, Reading, cells_in, readings
 from mazelib.tracing.watches import Stay, Watch
 

@@ -14,7 +14,7 @@ from mazelib.tracing.answers import fault_in
 from mazelib.tracing.guard import Outcome, code_of
 from mazelib.tracing.lines import Line
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER, Ints, Rule, Timeline, unpack
+from mazelib.tracing.timeline import NEVER, Ints, Rule, Timeline, unpack
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.lines import Line, describe, drops_result
-from mazelib.tracing.search import NEVER, unpack
+from mazelib.tracing.timeline import NEVER, unpack
 from mazelib.tracing.values import brief
 from mazelib.tracing.watches import Watch
 

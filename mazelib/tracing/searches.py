@@ -12,7 +12,7 @@ from typing import Any, Literal
 from mazelib.maze import Cell
 from mazelib.tracing.lines import Line
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER, Rule
+from mazelib.tracing.timeline import NEVER, Rule
 from mazelib.tracing.values import ITSELF, Found, Reading, cells_in, readings
 from mazelib.tracing.watches import Stay, Watch
 

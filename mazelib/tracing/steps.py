@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from mazelib.maze import Cell, Maze, MazeError
 from mazelib.tracing.record import Moment, Run
 from mazelib.tracing.running import Solver, run_solver
-from mazelib.tracing.search import unpack
 from mazelib.tracing.sentences import explain, summary
+from mazelib.tracing.timeline import unpack
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,9 +9,9 @@ from typing import Any
 from mazelib.maze import Cell
 from mazelib.tracing.entries import entries
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search
 from mazelib.tracing.tables import GridWatch, is_nested_grid, same
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.watches import Stay, Watch
 
 _ABSENT = object()

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.budget import Budget
 from mazelib.tracing.lines import Line
-from mazelib.tracing.search import NEVER
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import ITSELF, Found, attributes, cells_in, glimpse, trail_in
 
 What = TypeVar("What")

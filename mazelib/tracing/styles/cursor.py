@@ -20,8 +20,8 @@ from dataclasses import replace
 from mazelib.maze import Cell
 from mazelib.tracing.lines import Line
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search, Take, containers, found_in, mark_skips, read_all, read_stays
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import Reading
 from mazelib.tracing.watches import Stay, Watch
 

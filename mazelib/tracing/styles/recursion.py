@@ -17,8 +17,8 @@ from collections.abc import Iterator
 
 from mazelib.maze import Cell
 from mazelib.tracing.recording import Call, Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search, descent, read_all
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import cells_in
 from mazelib.tracing.watches import Stay
 

@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from mazelib.geometry import distance
 from mazelib.maze import Cell
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search, containers, descent, read_stays
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.watches import ChainWatch, Stay
 
 

@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 
 from mazelib.tracing.recording import Recording
-from mazelib.tracing.search import NEVER
 from mazelib.tracing.searches import Search, Take, containers, mark_skips, read_stays
+from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import Found, cells_in
 from mazelib.tracing.watches import Stay, Watch
 

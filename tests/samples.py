@@ -8,6 +8,9 @@ import numpy as np
 import mazelib
 from mazelib import Maze
 from mazelib.checking.mazes import drawn as drawn
+from mazelib.tracing import running
+
+running.STRICT = True  # a fault in the tracer must fail a test, and not hide behind a blank
 
 SOLVERS = [
     getattr(mazelib, name) for name in "bfs bfs_paths dfs_stack dfs_recursive dfs_backtracking dfs".split()

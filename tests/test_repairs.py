@@ -50,6 +50,9 @@ SLIPS = {
         "",
     ),
     "a set used as a grid": (SETS, "there not in seen", "not seen[there]", "not seen["),
+    "a variable unused": (WALLS, "c + dc", "c + dr", "c + dr"),
+    "both lower bounds": (WALLS, "0 <= ", "0 < ", "0 < nr"),
+    "a fresh set for each call": (right.dfs_calls_itself, "other, seen)", "other, set())", "set())"),
     "a misspelling": (SETS, "came_from[there]", "come_from[there]", "come_from"),
 }
 
@@ -330,3 +333,11 @@ def test_the_readme_shows_the_report_that_its_code_gets(capsys):
     code, shown = re.search("```python\n(.*?)```\n\n```text\n(.*?)```", readme, re.DOTALL).groups()
     define(code, "my_bfs")
     assert capsys.readouterr().out == shown
+
+
+def test_an_index_is_blamed_only_where_one_can_be_the_cause():
+    for function, kind in (
+        (lambda maze, cell: maze.around(cell), "moves"),
+        (slip(SETS, "neighbors", "around"), "bfs"),
+    ):
+        assert "off the grid" in str(report := check(function, kind)) and "index" not in str(report)

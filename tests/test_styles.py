@@ -154,3 +154,10 @@ def test_what_was_printed_grows_with_the_steps():
 )
 def test_a_wrong_solvers_odd_table_is_blank_and_not_tidied_up(solver, role):
     assert getattr(trace(solver, room(4, 4))[2], role) is None
+
+
+def test_the_variables_of_a_step_are_those_of_its_marked_line():
+    run = run_by_line(dfs_recursive, example("tiny"))
+    entering, retreating = run.at(4).variables, run.at(5).variables
+    assert (entering["cell"], entering["neighbor"], retreating["cell"]) == ("(1, 1)", "(1, 0)", "(1, 0)")
+    assert entering["visited"] == "<grid, 4 written>" and "Cell" not in run.at(0).variables

@@ -100,7 +100,9 @@ class ValidMoveExam(HelperExam):
         elif not outcome.why and not isinstance(value, bool | np.bool_):
             text = "The answer should be True or False."
         elif value and bar:
-            mistake = Mistake.WRAPS if min(cell) < 0 else Mistake.WALL if maze.in_bounds(cell) else mistake
+            mistake = (
+                Mistake.WRAPS if min(cell) < 0 else Mistake.WALL if maze.in_bounds(cell) else Mistake.OFF_GRID
+            )
         symptom = f"The cell {cell} is {bar or 'open'}. {text}".strip()
         drawn = [cell] if value is True or value is np.True_ else [], [] if bar else [cell]
         return Finding(mistake, maze, symptom, outcome, answer(outcome), str(not bar), drawn, False, cell)
@@ -148,8 +150,11 @@ class MovesExam(HelperExam):
         if given is None:
             mistake = Mistake.NOTHING if outcome.value is None else Mistake.MOVES
             return Symptom(mistake, "the answer should be a list of (row, col) cells.")
-        for other in given:
-            if min(other) < 0 and all(distance(cell, each) == 1 for each in given):
+        adjacent = all(distance(cell, each) == 1 for each in given)
+        for other in sorted(given, key=lambda other: min(other) < 0):
+            if adjacent and min(other) >= 0 and not maze.in_bounds(other):
+                return Symptom(Mistake.OFF_GRID, f"it offers {other}, which is off the grid.")
+            if adjacent and min(other) < 0:
                 return Symptom(Mistake.WRAPS, f"it offers {other}, which is off the grid.")
             if abs(other[0] - cell[0]) == abs(other[1] - cell[1]) == 1 and set(maze.neighbors(cell)) < set(
                 given

@@ -47,6 +47,7 @@ class Mistake(Enum):
         "visited cells are not kept out, so it never ends",
         "What stops a cell from joining a second time?",
     )
+    OFF_GRID = ("it steps off the grid", "What must be true of a cell before you go there?")
     WRAPS = (
         "it steps off the grid, where index -1 wraps round",
         "To Python, index -1 is no error: it means the last row or column. What do you test first?",

@@ -23,7 +23,15 @@ from mazelib.tracing.values import brief
 
 _GOALS = {"bfs": "a right BFS", "dfs": "a right DFS", "path": "a right solver"}
 _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
-_VAGUE = (Mistake.CRASH, Mistake.MISSED, Mistake.NOT_A_PATH, Mistake.NO_PATH, Mistake.WALL, Mistake.LONGER)
+_VAGUE = (
+    Mistake.CRASH,
+    Mistake.MISSED,
+    Mistake.NOT_A_PATH,
+    Mistake.NO_PATH,
+    Mistake.WALL,
+    Mistake.LONGER,
+    Mistake.OFF_GRID,
+)
 _SHAPES = (Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
 _BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistake.STACK_SWAP: Mistake.NOT_DFS}
 _RUNAWAYS = 4  # after so many, the rest of a round is left out
@@ -82,7 +90,7 @@ class SearchExam(Exam):
         finding = finding_in(case)
         if run.frontier and not (run.descends or run.takes_first):
             self._lawless = True
-        if not case.broken and not (finding and finding.mistake is Mistake.WRAPS):
+        if not case.broken and not (finding and finding.mistake in (Mistake.WRAPS, Mistake.OFF_GRID)):
             self._misread |= not case.spreads
             self._witnessed += run.witnessed and len(case.times) > 2
         if len(case.times) > 3 and not case.broken:

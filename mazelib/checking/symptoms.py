@@ -45,6 +45,12 @@ def steps_off_the_grid(case: Case) -> Symptom | None:
     used = [*case.order, *(case.path or ())]
     if "IndexError" in case.outcome.error:  # otherwise a cell that only waits off the grid does no harm
         used += [cell for _, cell in case.joins]
+    # Past the far edges an index fails, so a solver that gets there is not being fooled by one.
+    if beyond := next((c for c in case.order if min(c) >= 0 and not case.maze.in_bounds(c)), None):
+        if "IndexError" not in case.outcome.error:
+            return Symptom(
+                Mistake.OFF_GRID, f"It goes to {beyond}, which is off the grid.", case.joined(beyond)
+            )
     outside = next((cell for cell in used if min(cell) < 0), None)
     if not outside:
         return None

@@ -57,7 +57,7 @@ def attempt(name: str, function: Any, maze: Maze | None, strict: bool) -> Report
         fault = outcome.stopped if outcome.why else trial.fault(outcome.value)
         if fault:
             print(outcome.printed, end="")
-            return Report(False, f"Not right yet. {fault} The call was {call}.")
+            return Report(False, f"Not right yet. {fault}\nThe call was {call}.")
     if strict and (solver := _ready_made(function)):
         return Report(
             False,

@@ -47,12 +47,14 @@ class Picker(View):
             slider.observe(lambda _: self._show(), "value")
 
     def _board(self) -> Board:
-        return Board([MazePanel(self._maze, "maze", {MazePanel.CURRENT: "picked"})], _SIZE)
+        labels = {MazePanel.CURRENT: "picked", MazePanel.LEAVING: "picked wall"}
+        return Board([MazePanel(self._maze, "maze", labels)], _SIZE)
 
     def _show(self) -> None:
         with self._reporting():
             codes = np.zeros(self._maze.shape, dtype=np.uint8)
-            codes[self.row.value, self.col.value] = MazePanel.CURRENT
+            cell = self.row.value, self.col.value
+            codes[cell] = MazePanel.LEAVING if self._maze.walls[cell] else MazePanel.CURRENT
             self._image.value = self._png([(codes, None)])
             self._note.value = note_html(self._summary())
 

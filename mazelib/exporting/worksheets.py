@@ -70,7 +70,8 @@ def _instructions(run: Run) -> tuple[list[str], list[str], Run]:
             rules[1] = rules[1].replace("the code below", f"your copy of {run.name}")
             code = []
     rules.append(
-        "Fill in a row for each step. If you get to E, draw on the maze the path that the arrows give."
+        "Fill in a row for each step; some rows will be left over. The arrows go in the right-hand grid. "
+        "If you get to E, draw on the maze the path that the arrows give."
     )
     lines = []
     for number, rule in enumerate(rules, 1):
@@ -99,6 +100,8 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
         )
 
     head, *rows = trace_rows(run)
+    # Spare rows, so that the table does not tell when to stop.
+    rows += [[str(run.last + extra), "", "", ""] for extra in range(1, 0 if key else 3 + int(label[-1]) % 3)]
     y = height + 14
     for index, row in enumerate(rows):
         cells = [

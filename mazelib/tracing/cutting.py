@@ -64,6 +64,7 @@ def cut_into_steps(
         dict(skipped),
         recording,
         [_line_of(step, code, recording) for step in steps if code],
+        [step.time for step in steps],
         is_witnessed(search, recording),
     )
 

@@ -38,6 +38,7 @@ class Run:
     skipped: dict[int, list[Cell]] = field(default_factory=dict)  # taken out and set aside before a step
     recording: Recording | None = None  # None on the fast path
     lines: Sequence[Line] = ()  # the line that makes each step, from step 1
+    made: Sequence[int] = ()  # and the tick at which it does
     witnessed: bool = True  # evidence from outside its variables bears the steps out
 
     @property
@@ -215,14 +216,17 @@ class Moment:
         run = self.run
         if not (run.recording and run.ticks):
             return None
-        made_step = self.step and not self.by_line and not (self.final and run.outcome.why)
-        line = run.lines[self.step - 1] if made_step else run.recording.line_at[self.time]
+        line = run.lines[self.step - 1] if self._shows_its_making else run.recording.line_at[self.time]
         return line.code.co_filename, line.number
 
     @property
     def variables(self) -> dict[str, str]:
         """The running function's variables, each as short text."""
-        return self.run.recording.variables(self.time) if self.run.recording and self.run.ticks else {}
+        run = self.run
+        if not (run.recording and run.ticks):
+            return {}
+        made = run.made[self.step - 1] if run.descends and self._shows_its_making else None
+        return run.recording.variables(self.time, made)
 
     @property
     def printed(self) -> str:
@@ -233,6 +237,11 @@ class Moment:
         return run.outcome.printed[
             : max((n for tick, n in run.recording.prints if tick <= self.time), default=0)
         ]
+
+    @property
+    def _shows_its_making(self) -> bool:
+        """A whole step marks the line that made it, unless the run broke off there."""
+        return bool(self.step and not self.by_line and not (self.final and self.run.outcome.why))
 
     @property
     def _began(self) -> int:

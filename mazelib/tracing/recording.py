@@ -65,15 +65,24 @@ class Recording:
     path: list[Cell] | None = None  # the answer, if it is a list of cells
     right: bool = False  # the answer is a valid path, or rightly None
 
-    def variables(self, time: int) -> dict[str, str]:
-        """The running function's variables, by name."""
-        assigned = self.call_at[time].assigned
-        then = assigned[: bisect_right(assigned, time, key=itemgetter(0))]
-        latest = {name: (value, text) for _, name, value, text in then}
-        return {
-            name: text.text_at(time) if isinstance(text, Watch) else text() if text else brief(value)
-            for name, (value, text) in latest.items()
-        }
+    def variables(self, time: int, made: int | None = None) -> dict[str, str]:
+        """The running function's variables, by name.
+
+        With `made`, the tick of a call, a return or a push, they are those of the line that made it. Only
+        the containers that last through the run are then shown as they are at `time`.
+        """
+        tick = time if made is None else made
+        call = self.call_at[tick]
+        if made is not None and call.began == made and call.caller:
+            call, tick = call.caller, made - 1
+        then = call.assigned[: bisect_right(call.assigned, tick, key=itemgetter(0))]
+        shown = {}
+        for name, (value, text) in {name: (value, text) for _, name, value, text in then}.items():
+            if isinstance(text, Watch):
+                shown[name] = text.text_at(time if len(text.bound) == 1 else tick)
+            else:
+                shown[name] = text() if text else brief(value)
+        return shown
 
     def values_of(self, code: CodeType, names: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each time that some of these variables of a function were set: the tick, and all their values."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache, partial
 from itertools import islice
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, GenericAlias, MethodType, ModuleType, UnionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ Place = tuple[int | str | tuple[int | str, int | str], ...]
 ITSELF: Place = ()
 Found = dict[Place, Cell | int]  # each pair of numbers in a value, and each single one
 UNCHANGING = {int, bool, float, str, complex, tuple, type(None)}
-_NOT_DATA = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, Maze)
+_NOT_DATA = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, GenericAlias, UnionType, Maze)
 _FAR = 2**30
 _PAIRS, _SEQUENCES, _WHOLE = (tuple, list, np.ndarray), (list, tuple, deque), (int, np.integer)
 _NO_CELLS = (str, float, set, Maze, type(None))

@@ -95,7 +95,8 @@ class Quiz(View):
         elif guess in run.order[: moment.taken]:
             wrong = "It had been taken already."
         else:
-            wrong = "It had to wait its turn." if guess in waiting or run.descends else "It was not waiting."
+            queued = "It had to wait its turn." if guess in waiting else "It was not waiting."
+            wrong = "Another cell came first." if run.descends else queued
         if not (run.descends and run.frontier):
             why = {"oldest": ": it had waited longest", "newest": ": it joined last"}.get(
                 run.takes_first or "", ""

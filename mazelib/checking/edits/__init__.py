@@ -45,28 +45,32 @@ EDITS = [
         near_misses.end_of_the_frontier,
         "Which end of the container does this line use, and does the cell leave?",
     ),
+    Edit(
+        mix_ups.order_of_tests,
+        "These tests are made from left to right. Which is safe only after the others?",
+    ),
     Edit(near_misses.word, "One name on this line is a close relative of the one that you need."),
     Edit(
         near_misses.comparison,
         "Work out this comparison for the cells of this maze. Is it true when it should be?",
     ),
+    Edit(near_misses.comparisons_alike, "Try this test on a cell at each edge of the grid."),
     Edit(near_misses.logic, "Say this condition aloud. Is it true for exactly the cases that you mean?"),
     Edit(near_misses.spelling, "Read the names on this line letter by letter."),
     Edit(
         near_misses.brackets_of_a_call,
         "Round brackets call, square ones look up, and a plain value needs neither.",
     ),
+    Edit(mix_ups.unused_variable, "One of your variables is never used, and this line needs it."),
     Edit(
         mix_ups.link_backward,
         "Which of these two cells found the other, and which way should the link point?",
     ),
     Edit(mix_ups.order, "Two things on this line stand in each other's place."),
     Edit(mix_ups.sizes, "Which of these numbers goes with the rows, and which with the columns?"),
+    Edit(mix_ups.height_or_width, "Does this count the rows, or the cells of one row?"),
+    Edit(mix_ups.fresh_container, "This call is given a new, empty container. What should it know already?"),
     Edit(mix_ups.indices, "Which of these two indices is the row?"),
-    Edit(
-        mix_ups.order_of_tests,
-        "These tests are made from left to right. Which is safe only after the others?",
-    ),
     Edit(mix_ups.fixed_cell, "This line fixes a place or a size. Is it the same in every maze?"),
     Edit(
         habits.container,

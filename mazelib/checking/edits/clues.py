@@ -73,6 +73,13 @@ class Clues:
             ]
         )
 
+    @cached_property
+    def symbols(self) -> list[str]:
+        """The single characters in any of the functions, as a grid of text is made of."""
+        constants = (each for function in self.program.functions for each in function.__code__.co_consts)
+        inside = (each.value for piece in self.program.pieces for each in piece.every(ast.Constant))
+        return distinct(each for each in (*constants, *inside) if isinstance(each, str) and len(each) == 1)
+
     def is_own_call(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in self.own_functions
 

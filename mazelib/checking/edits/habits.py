@@ -54,9 +54,9 @@ def value_of_a_change(piece: Piece, clues: Clues) -> Iterator[Change]:
         if isinstance(outer, ast.Assign):
             yield piece.replace(outer, piece.code(call))
         if not isinstance(outer, ast.Expr):
-            yield piece.replace(
-                call, f"{name} + [{piece.code(call.args[0])}]" if call.args else f"{name}[::-1]"
-            )
+            items = [f"[{piece.code(item)}]" for item in call.args[:1]]
+            values = [f"{name} + {items[0]}", f"{items[0]} + {name}"] if items else [f"{name}[::-1]"]
+            yield from (piece.replace(call, value) for value in values)
     for call in piece.every(ast.Call):
         if piece.code(call.func) == "reversed" and call.args:
             yield piece.replace(call, f"{piece.code(call.args[0])}[::-1]")

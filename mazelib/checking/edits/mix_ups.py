@@ -167,3 +167,30 @@ def depth(piece: Piece, clues: Clues) -> Iterator[Change]:
                 and node.id not in clues.tables
             ):
                 yield piece.replace(node, f"{node.id}[-1]")
+
+
+def unused_variable(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A parameter or variable that is never read was probably meant to stand somewhere."""
+    read = {name.id for name in piece.names if isinstance(name.ctx, ast.Load)}
+    for node in reversed(piece.every(ast.expr)):
+        is_read = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        if is_read or (isinstance(node, ast.Constant) and not isinstance(node.value, str)):
+            unused = (
+                name for name in piece.locals_at(node) if name not in read and name not in ("_", "self")
+            )
+            yield from (piece.replace(node, name) for name in unused)
+
+
+def height_or_width(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for call in reversed(piece.every(ast.Call)):
+        if piece.code(call.func) == "len" and call.args:
+            grid = piece.code(call.args[0])
+            yield piece.replace(
+                call.args[0], grid.removesuffix("[0]") if grid.endswith("[0]") else f"{grid}[0]"
+            )
+
+
+def fresh_container(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for call in filter(clues.is_own_call, piece.every(ast.Call)):
+        for argument in (each for each in call.args if piece.code(each) in ("set()", "[]", "{}")):
+            yield from (piece.replace(argument, name) for name in piece.locals_at(call))

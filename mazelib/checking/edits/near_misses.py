@@ -52,6 +52,16 @@ def comparison(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield from (_between(piece, left, right, new) for new in _COMPARISONS[type(op)])
 
 
+def comparisons_alike(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """The same slip for the row and for the column."""
+    for both in piece.every(ast.BoolOp):
+        for old, new in ((" <= ", " < "), (" < ", " <= "), (" >= ", " > "), (" > ", " >= ")):
+            text = piece.code(both)
+            yield piece.replace(both, text.replace(old, new))
+            yield piece.replace(both, text.replace(f"0{old}", f"0{new}").replace(f"{old}0", f"{new}0"))
+            yield piece.replace(both, re.sub(rf"(?<!0){old}(?!0)", new, text))
+
+
 def compares_and_does_not_assign(piece: Piece, clues: Clues) -> Iterator[Change]:
     for statement in piece.every(ast.Expr):
         if isinstance(test := statement.value, ast.Compare):
@@ -184,13 +194,8 @@ def constant(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield from (
                 piece.replace(node, str(other)) for other in (int(text) - 1, int(text) + 1, -int(text))
             )
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) == 1:
-            letters = (c for other in clues.program.pieces for c in other.every(ast.Constant))
-            yield from (
-                piece.replace(node, repr(c.value))
-                for c in letters
-                if isinstance(c.value, str) and len(c.value) == 1
-            )
+        if isinstance(node, ast.Constant) and isinstance(outer, ast.Compare | ast.Assign):
+            yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols if len(text) <= 3)
 
 
 def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -1,3 +1,0 @@
-from mazelib.tracing import running
-
-running.STRICT = True

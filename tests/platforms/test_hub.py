@@ -1,8 +1,10 @@
 """JupyterHub on loopback, with two users and the guide's hook, in JupyterLab and in Notebook 7."""
 
 import json
+import re
 import secrets
 import subprocess
+from contextlib import suppress
 
 import lab
 import pytest
@@ -61,6 +63,18 @@ def logged_in(browser, hub, user, place):
     return page
 
 
+def run_all(page):
+    """The page may look idle before its kernel is connected, so ask until the first cell has run."""
+    prompts = page.locator(".jp-CodeCell .jp-InputPrompt")
+    for _ in range(10):
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        with suppress(AssertionError):
+            expect(prompts.first).to_contain_text(re.compile(r"\d"), timeout=20_000)
+            break
+    expect(prompts.filter(has_text="*")).to_have_count(0, timeout=240_000)
+
+
 @pytest.mark.parametrize(("user", "front_end"), [("ada", "lab/tree"), ("ben", "notebooks")])
 def test_each_user_gets_the_lessons_and_can_step_through_one(browser, hub, user, front_end):
     page = logged_in(browser, hub, user, f"{front_end}/{LESSON}")
@@ -69,8 +83,7 @@ def test_each_user_gets_the_lessons_and_can_step_through_one(browser, hub, user,
     lab_shell = page.locator(".jp-LabShell")
     expect(lab_shell).to_have_count(1 if front_end == "lab/tree" else 0)
 
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    run_all(page)
     stepper = page.locator(".mz", has=page.locator(".mz-sentence")).first
     stepper.get_by_role("button", name="forward").first.click()
     expect(stepper).to_contain_text("Step 1.", timeout=240_000)

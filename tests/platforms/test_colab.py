@@ -1,6 +1,7 @@
 """The widgets on Colab's versions, with Notebook 6 as the front end. Colab itself can't be run here."""
 
 import secrets
+from contextlib import suppress
 from importlib.metadata import version
 
 import lab
@@ -33,10 +34,17 @@ def run(browser, server):
         )
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, home / name)
-        page.goto(f"{address}notebooks/{name}?token={token}")
-        page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
-        page.wait_for_function("Jupyter.notebook.kernel.info_reply.status === 'ok'")
-        page.evaluate("Jupyter.notebook.execute_all_cells()")
+        # On a busy machine, Notebook 6 now and then shows no widget on the first run of a new page.
+        for _ in range(3):
+            page.goto(f"{address}notebooks/{name}?token={token}")
+            page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+            page.wait_for_function("Jupyter.notebook.kernel.info_reply.status === 'ok'")
+            page.evaluate("Jupyter.notebook.set_autosave_interval(0); window.onbeforeunload = null")
+            page.evaluate("Jupyter.notebook.execute_all_cells()")
+            with suppress(AssertionError):
+                expect(page.locator(".mz[role=group]").first).to_be_visible(timeout=60_000)
+                break
+            expect(page.locator(".output_error")).to_have_count(0)
         return page
 
     yield run

@@ -199,7 +199,13 @@ def constant(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for sum_ in reversed(piece.every(ast.BinOp)):  # of two lines alike, the second is the copy
+    def goes_against_its_name(sum_: ast.BinOp) -> bool:
+        line = piece.text.split("\n")[sum_.lineno - 1].lower()
+        backward = re.search(r"\b(up|left|north|west)\b", line)
+        return bool(backward) and isinstance(sum_.op, ast.Add)
+
+    # Of two lines alike, the second is the copy, unless a name on the line says otherwise.
+    for sum_ in sorted(reversed(piece.every(ast.BinOp)), key=goes_against_its_name, reverse=True):
         if isinstance(sum_.op, ast.Add | ast.Sub):
             yield _between(piece, sum_.left, sum_.right, "-" if isinstance(sum_.op, ast.Add) else "+")
             if isinstance(sum_.right, ast.Constant):

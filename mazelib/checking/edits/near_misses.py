@@ -205,7 +205,9 @@ def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:
         return bool(backward) and isinstance(sum_.op, ast.Add)
 
     # Of two lines alike, the second is the copy, unless a name on the line says otherwise.
-    for sum_ in sorted(reversed(piece.every(ast.BinOp)), key=goes_against_its_name, reverse=True):
+    for sum_ in sorted(
+        piece.every(ast.BinOp), key=lambda each: (not goes_against_its_name(each), -each.lineno)
+    ):
         if isinstance(sum_.op, ast.Add | ast.Sub):
             yield _between(piece, sum_.left, sum_.right, "-" if isinstance(sum_.op, ast.Add) else "+")
             if isinstance(sum_.right, ast.Constant):

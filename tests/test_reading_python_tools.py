@@ -49,7 +49,7 @@ def test_a_data_frame_reads_as_an_object_in_print_and_with_a_named_index():
         frame.to_string(),
         frame.to_csv(index_label="row"),
         frame.to_csv(quoting=1),
-        frame.to_csv(lineterminator=",\n"),
+        frame.to_csv(lineterminator="\n").replace("\n", ",\n"),
     ):
         assert parse(source) == LOOPS
 

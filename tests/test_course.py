@@ -144,7 +144,7 @@ def depth_first_ladder(graph, start, end):
         ("distances", lambda maze: {maze.start: 0}, "a grid of numbers, 1 by 3"),
         ("nearest end", as_the_crow_flies, "No end can be reached"),
         ("nearest end", lambda maze, ends: ends[0], "2 moves away, but (0, 1) is only 1"),
-        ("regions", lambda maze: 1, 'is 2, but yours gives 1. The call was <lambda>(parse(["S#E"]))'),
+        ("regions", lambda maze: 1, 'is 2, but yours gives 1.\nThe call was <lambda>(parse(["S#E"]))'),
         ("regions", lambda maze: True, "yours gives True"),
         ("count paths", lambda maze: int(bfs(maze) is not None), "is 2, but yours gives 1"),
         ("word ladder", depth_first_ladder, "can be done in 2"),

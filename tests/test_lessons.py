@@ -105,7 +105,7 @@ def test_a_prediction_has_one_right_choice_and_gives_a_reason_for_each(cells):
     asked = [cell for cell in cells if "**Predict:**" in cell.source]
     assert len(asked) >= 2
     for cell in asked:
-        verdicts = re.findall(r"</summary>\n\n> ([✓✗]) \*\*\w+\.\*\* .{20,}\n\n</details>", cell.source)
+        verdicts = re.findall(r"</summary>\n\n> ([✓✗]) \*\*[\w ]+\.\*\* .{20,}\n\n</details>", cell.source)
         assert verdicts.count("✓") == 1 and "✗" in verdicts
         assert len(verdicts) == cell.source.count("<details>") == len(re.findall("[✓✗]", cell.source))
         assert cells[cells.index(cell) + 1].cell_type == "code"

@@ -19,6 +19,8 @@ class Containers:
         self.recording, self.budget = recording, budget
         self.by_key: dict[object, Watch] = {}
         self.settled: set[Line] = set()  # lines that write to a table which is watched already
+        self.has_defaults = False  # is any of them a defaultdict?
+        self._written_by: dict[Line, Watch] = {}
         self._holding: dict[int, Watch] = {}  # by the id of its target
         # Side by side, so that one quick comparison tells whether any has changed its length.
         self._sized: list[Watch] = []
@@ -53,6 +55,7 @@ class Containers:
         if self._holding.get(id(watch.target)) is watch:
             del self._holding[id(watch.target)]
         self._holding.setdefault(id(target), watch)
+        self.has_defaults |= hasattr(target, "default_factory")
         watch.bind(target, time)
         index = self._sized.index(watch)
         self.targets[index], self.sizes[index] = target, len(watch.target)
@@ -70,6 +73,12 @@ class Containers:
                 watch.look(time)
 
     def note_overwrite(self, call: Call, ran: Line, time: int) -> None:
+        known = self._written_by.get(ran)
+        if known and not known.lost:  # the one grid that this line writes to
+            before, known.guesses = len(known.stays), _latest_cells(call)
+            known.look(time)
+            if len(known.stays) > before:
+                return
         found, others = False, []
         for watch in self._sized:
             table = getattr(watch, "grid", None) or watch
@@ -80,6 +89,8 @@ class Containers:
                 )
                 (watch if table.lost else table).look(time)
                 found |= table.keyed and len(watch.bound) == 1 and len(table.stays) > before
+                if found and isinstance(table, GridWatch) and ran.writes == 1 and len(table.stays) > before:
+                    self._written_by[ran] = table
             elif isinstance(table, GridWatch):
                 others.append(watch)
         for watch in () if found else others:  # it may be written under another name, as in row[c] = 1
@@ -108,8 +119,11 @@ class Containers:
 
 def _latest_cells(call: Call) -> list[Any]:
     """The cells that a call assigned last, whole or as two numbers."""
+    last = call.assigned[-2:]
+    if len(last) == 2 and type(last[0][2]) is type(last[1][2]) is int:
+        return [(last[0][2], last[1][2])]
     values = [value for _, _, value, _ in call.assigned[-3:]]
-    return [value for value in (tuple(values[-2:]), *values) if type(value) is tuple and cell_in(value)]
+    return [value for value in values if type(value) is tuple and cell_in(value)]
 
 
 def _watch_for(value: Any) -> tuple[type[Watch] | None, Any]:

@@ -264,18 +264,21 @@ class Guard:
                 budget.left -= 1
                 if self._why or budget.left < 0 or perf_counter() > budget.due:
                     self._audit(frame)
-            elif event == "return":
+                if self.observer and event == "line":
+                    self.observer.tick(frame, event, arg)
+                return None  # which leaves the frame's function in place
+            if event == "return":
                 self._depth -= 1
             elif event == "exception" and arg[0] is KeyboardInterrupt:
                 self._interrupt()
             elif event == "exception" and arg[0] is GeneratorExit:  # a generator's own finalizer
                 self._shelter, self._depth = frame, self._depth - 1
                 return self._on_sheltered
-            if self.observer and event != "opcode":
+            if self.observer:
                 self.observer.tick(frame, event, arg)
         except KeyboardInterrupt:
             self._interrupt()
-        return None if frame.f_trace else self._on_event  # None leaves the frame's function in place
+        return self._on_event
 
     def _on_comprehension(self, frame: FrameType, event: str, arg: object) -> None:
         """A comprehension is part of its line, as it is in Python 3.12 and later, and costs little."""

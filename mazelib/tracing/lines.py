@@ -34,6 +34,7 @@ class Line:
     plain: bool = True  # it stores only variables of its own
     body: int | None = None  # of a `for` statement, the line that runs next unless the loop is over
     resizes: bool = False  # may change the length of a container
+    indexes: bool = False  # which changes that of a defaultdict
     overwrites: bool = False  # may change a container and not its length
     writes: int = 0  # how many items it stores
     branches: bool = False
@@ -92,7 +93,8 @@ def _note_effects(line: Line, ops: list[dis.Instruction]) -> None:
     line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE)
     line.writes = sum(op.opname in _STORES_INTO for op in ops)
     in_place = any(op.opname == "BINARY_OP" and op.argrepr.endswith("=") for op in ops)
-    line.resizes = indexes or in_place or line.overwrites or any(name.startswith("CALL") for name in names)
+    line.indexes = indexes
+    line.resizes = in_place or line.overwrites or any(name.startswith("CALL") for name in names)
     line.loops = "FOR_ITER" in names
     line.body = None if "SWAP" in names else line.body  # a comprehension, from Python 3.12
     line.branches = line.loops or any(name.startswith(("POP_JUMP", "JUMP_IF")) for name in names)

@@ -68,7 +68,7 @@ class Recorder:
             running = self._latest if frame is self._frame else self._switch(frame, time)
             # A line event fires before its line runs, so `running.line` is the one that has just run.
             ran, number = running.line, frame.f_lineno
-            if ran.resizes:
+            if ran.resizes or (containers.has_defaults and ran.indexes):
                 if list(map(len, containers.targets)) != containers.sizes:
                     containers.note_sizes(running.call, ran, time)
                 elif ran.overwrites:

@@ -85,8 +85,11 @@ class GridWatch(Watch):
     def _changes(self) -> list[tuple[Any, Any]]:
         rows, changes = self._rows(), []
         self.lost |= len(rows) != len(self._copy)
-        near = () if self._flat or self._shared else (row for cell in self.guesses for row in cell)
-        guessed = next((row for row in near if 0 <= row < len(rows) and rows[row] != self._copy[row]), None)
+        guessed = None
+        for row in self.guesses[0] if self.guesses and not (self._flat or self._shared) else ():
+            if 0 <= row < len(rows) and rows[row] != self._copy[row]:
+                guessed = row
+                break
         for row in compress(count(), map(ne, rows, self._copy)) if guessed is None else [guessed]:
             new, old = rows[row], self._copy[row]
             self.lost |= len(new) != len(old)

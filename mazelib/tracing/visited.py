@@ -99,13 +99,17 @@ def _marks(watch: Watch, stays: Marks, began: int, origin: Cell, recording: Reco
     usual = plain[0] if plain else _usual_value(first, origin)
     if not all(value is usual or same(value, usual) for value in plain):
         return None  # we can't say which of these are marks
-    if isinstance(watch, GridWatch) and not set(recording.open_cells) <= first.keys():
+    if isinstance(watch, GridWatch) and not all(map(first.__contains__, recording.open_cells)):
         return None  # read this way, it does not cover the maze
 
     history: defaultdict[Cell, list[tuple[int, Any]]] = defaultdict(list)
+    in_grid = isinstance(watch, GridWatch)  # where an entry leaves only as the next one comes
     for stay in stays:
-        if stay.died > began and (stay.born > began or stay.died < NEVER or stay.what == origin):
-            history[stay.what] += [(stay.born, stay.value if watch.keyed else True), (stay.died, _ABSENT)]
+        leaves = stay.died < NEVER and not in_grid
+        if stay.died > began and (stay.born > began or leaves or stay.what == origin):
+            history[stay.what].append((stay.born, stay.value if watch.keyed else True))
+            if leaves:
+                history[stay.what].append((stay.died, _ABSENT))
     if not watch.keyed and origin not in first and usual is not _ABSENT:  # as in a set of the unvisited
         history[origin].insert(0, (began, _ABSENT))
     later = [stay for stay in stays if stay.born > began]
@@ -133,13 +137,13 @@ def _usual_value(first: dict[Cell, Any], origin: Cell) -> Any:
 
 def _settled(values: list[tuple[int, Any]], keyed: bool) -> list[tuple[int, Any]]:
     """A cell's value after each tick that changed it. A list may hold a cell twice."""
-    if keyed or len(values) <= 2:
-        return list({time: value for time, value in values if time < NEVER}.items())
+    if keyed or len(values) == 1:
+        return values if len(values) == 1 else list(dict(values).items())
     copies: Counter[int] = Counter()
     for time, value in values:
         copies[time] += -1 if value is _ABSENT else 1
     held, settled = 0, []
-    for time in sorted(copies.keys() - {NEVER}):
+    for time in sorted(copies):
         held += copies[time]
         settled.append((time, True if held > 0 else _ABSENT))
     return settled

@@ -53,7 +53,15 @@ def test_deep_recursion_gets_a_plain_explanation():
     assert "recursion limit" in trace(SHARED, room(1, 4_000)).stopped
 
 
-def test_an_interrupt_gets_through_and_the_earlier_trace_function_is_put_back():
+@pytest.fixture
+def interruptible():
+    """A process that a shell started in the background ignores SIGINT."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_an_interrupt_gets_through_and_the_earlier_trace_function_is_put_back(interruptible):
     def debugger(*_):
         return None
 
@@ -98,7 +106,7 @@ def test_a_blocked_call_is_freed_with_a_message_of_its_own(monkeypatch):
     assert signal.getsignal(signal.SIGALRM) is handler
 
 
-def test_an_interrupt_gets_past_a_bare_except():
+def test_an_interrupt_gets_past_a_bare_except(interruptible):
     source = (
         "import signal\ndef f(maze):\n while True:\n  try: signal.raise_signal(signal.SIGINT)\n  except: pass"
     )

@@ -156,3 +156,21 @@ def test_a_worksheet_keeps_its_answers_on_their_own_page(tmp_path):
     assert [len(page.axes[0].lines[0].get_xdata()) for page in (sheet, key)] == [0, 5]
     with pytest.raises(MazeError, match="at most 100 steps"):
         worksheet(trace(bfs, generate(31, 31, seed=1)), tmp_path / "y.pdf")
+
+
+def test_both_forms_of_dfs_get_one_table_in_which_s_is_entered_once():
+    own, recursive = (trace(solver, example("tiny"))._run for solver in (dfs, dfs_recursive))
+    assert rules.table_of(own)[1:] == rules.table_of(recursive)[1:]
+    assert rules.table_of(own)[1] == ["1", "enter (0,0)", "(0,0)", "(0,0)"]
+    words = [" ".join(rules.rules_for(run)[0]) for run in (own, recursive)]
+    assert ["The call stack is" in each for each in words] == [False, True]
+    assert all('"retreat from Y"' in each for each in words)
+
+
+def test_the_blank_rows_do_not_tell_when_to_stop():
+    def last_row(end):
+        run = trace(bfs, room(3, 3).replace(end=end))._run
+        (sheet,) = worksheets._pages(run, "", key=False)
+        return max(int(text) for text in texts(sheet) if text.isdigit())
+
+    assert last_row((0, 1)) == last_row((2, 2)) > 9

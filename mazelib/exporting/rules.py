@@ -9,8 +9,8 @@ from mazelib.tracing.running import run_solver
 from mazelib.tracing.sentences import sentence
 
 _TAKE_OLDEST = (
-    "Write the queue with its front on the left. Each step takes the cell at the front, "
-    "which has waited longest, out of the queue."
+    "This is breadth-first search (BFS). Write the queue with its front on the left. "
+    "Each step takes the cell at the front, which has waited longest, out of the queue."
 )
 _TAKE_NEWEST = (
     "Write the stack with its top on the right. Each step takes the cell on top, "
@@ -23,13 +23,19 @@ _AFTER_TAKING = [
     "If no cell is left to take, stop: there is no path.",
 ]
 _ENTER = (
-    "Write the stack with S on the left and its top on the right. Each step looks at the cell on top, "
-    "and does one of two things. If it has an open neighbor that is not yet visited{untried}, enter the "
-    "first such neighbor: put it on top, mark it visited, and give it an arrow in previous that points to "
-    "the cell it was entered from."
+    "This is depth-first search (DFS). Write the stack with its top on the right. Step 1 enters S: it goes "
+    "on the stack and is marked visited. Each later step looks at the cell on top. If that has an open "
+    "neighbor that is not yet visited{untried}, enter the first such neighbor: put it on top, mark it "
+    "visited, and give it an arrow in previous that points to the cell it was entered from."
 )
 _RETREAT = (
-    "If it has none, retreat from it: take it off the stack. {marks} Each retreat has a row of its own."
+    "If it has none, retreat from it: take it off the stack. {marks} Each retreat has a row of its own. "
+    'Say that the stack is S X Y, and Y has none. Then the action is "retreat from Y", the stack after it '
+    "is S X, and nothing is newly visited. The next step looks at X again."
+)
+_CALL_STACK = (
+    "This solver calls itself for each cell that it enters. The call stack is Python's list of the calls "
+    "that have not yet returned: write the cell of each, the newest on the right."
 )
 _STOP_DESCENT = (
     "Stop after the step that enters E, and leave the stack as it is. "
@@ -58,17 +64,23 @@ def worked_steps(run: Run) -> int:
     return min(2 if run.descends else 1, run.last)
 
 
+def table_of(run: Run) -> list[list[str]]:
+    """The head and the rows. A descent has no step 0: some have S on the stack before they enter it."""
+    head, before, *rows = trace_rows(run)
+    if not (run.descends and rows):
+        return [head, before, *rows]
+    rows[0][-1] = before[-1] or rows[0][-1]
+    return [head, *rows]
+
+
 def worked_example(run: Run) -> str:
     """Those steps in words."""
     moment = run.at(worked_steps(run))
     if moment.step < 2:
         return sentence(moment)
-    action = (
-        "retreats from it"
-        if moment.retreat
-        else f"enters {moment.current}, its first open, unvisited neighbor"
-    )
-    return f"Step 1 only enters S. Step 2 looks at {run.maze.start}, which is on top, and {action}."
+    if moment.retreat:
+        return "Step 2 looks at S, which is on top, and retreats from it."
+    return f"Step 2 looks at S, which is on top, and enters {moment.current}, an open, unvisited neighbor."
 
 
 def rules_for(run: Run) -> tuple[list[str], Run] | None:
@@ -79,7 +91,7 @@ def rules_for(run: Run) -> tuple[list[str], Run] | None:
         if _to_fill_in(model) == _to_fill_in(run) and _same_answers(model, run):
             paths = any(item and item.is_path for item in run.at(0).waiting(2)[1])
             short = ["This solver keeps whole paths. Write only the last cell of each."] if paths else []
-            return [_neighbors(run), *_RULES[solver], *short], model
+            return [*_basics(run), *_RULES[solver], *short], model
     return None
 
 
@@ -89,7 +101,7 @@ def rules_from_source(run: Run) -> tuple[list[str], list[str]]:
         "enters one cell or retreats from one" if run.descends else "takes one cell and tries its neighbors"
     )
     rules = [
-        _neighbors(run),
+        *_basics(run),
         f"Follow the code below until it returns. A step {step}. A cell that is taken out only to be "
         "skipped is no step. Write the cells that are held from the oldest to the newest.",
         "In previous, give each cell an arrow that points to the cell that the code records for it, if any.",
@@ -107,6 +119,7 @@ def _same_answers(model: Run, run: Run) -> bool:
     return model.order == run.order and theirs in (None, ours)
 
 
-def _neighbors(run: Run) -> str:
+def _basics(run: Run) -> list[str]:
     order = ", ".join(BY_LETTER[letter].name.lower() for letter in run.maze.directions)
-    return f"A cell is (row, col). Dark cells are walls. Always try a cell's neighbors in the order {order}."
+    cells = f"A cell is (row, col). Dark cells are walls. Always try a cell's neighbors in the order {order}."
+    return [cells, _CALL_STACK] if run.frontier and run.frontier.name == "call stack" else [cells]

@@ -2,6 +2,7 @@
 
 import textwrap
 import zlib
+from itertools import count, pairwise
 from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
@@ -10,10 +11,9 @@ from matplotlib.lines import Line2D
 
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
-from mazelib.drawing.markup import trace_rows
 from mazelib.drawing.panels import MazePanel, PreviousPanel
 from mazelib.drawing.scene import Scene
-from mazelib.exporting.rules import rules_for, rules_from_source, worked_example, worked_steps
+from mazelib.exporting.rules import rules_for, rules_from_source, table_of, worked_example, worked_steps
 from mazelib.files import FilePath, as_path, staged
 from mazelib.maze import MazeError
 from mazelib.tracing.record import Run
@@ -24,6 +24,7 @@ from mazelib.words import clipped
 _MOST_STEPS, _LONGEST_SIDE = 100, 21
 _WIDTH, _HEIGHT, _ROW = 810, 1100, 26  # in hundredths of an inch: fits both A4 and Letter
 _COLUMNS = (40, 85, 215, 620, 770)
+_ROOM = [(right - left) * 10 // 62 for left, right in pairwise(_COLUMNS)]  # in letters
 _SIZE = style.Size(3 * _WIDTH // 2, 190, 13, 38)
 _LINE, _LETTERS = 15, 126  # the height and the length of a line of the rules
 _MOST_CODE = 40  # lines
@@ -70,7 +71,7 @@ def _instructions(run: Run) -> tuple[list[str], list[str], Run]:
             rules[1] = rules[1].replace("the code below", f"your copy of {run.name}")
             code = []
     rules.append(
-        "Fill in a row for each step; some rows will be left over. The arrows go in the right-hand grid. "
+        "Fill in a row for each step; some rows will be left over. The right-hand grid is previous. "
         "If you get to E, draw on the maze the path that the arrows give."
     )
     lines = []
@@ -99,26 +100,36 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
             pages[0], 40, 92 + _LINE * index, line, 11.5, "sans-serif" if index < len(prose) else "monospace"
         )
 
-    head, *rows = trace_rows(run)
-    # Spare rows, so that the table does not tell when to stop.
-    rows += [[str(run.last + extra), "", "", ""] for extra in range(1, 0 if key else 3 + int(label[-1]) % 3)]
-    y = height + 14
-    for index, row in enumerate(rows):
-        cells = [
-            textwrap.wrap(text, (right - left) * 10 // 62)
-            for text, left, right in zip(row, _COLUMNS, _COLUMNS[1:], strict=False)
-        ]
-        tall = max(_ROW, 14 * max(map(len, cells)) + 10)
-        if y + tall > _HEIGHT - 36:
-            pages.append(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100)))
-            _write(pages[-1], 40, 36, f"{'Answer key, ' * key}{label}, continued", 12)
-            y = 64
-        if not index or y == 64:
-            _row(pages[-1], y, _ROW, head)
-            y += _ROW
-        _row(pages[-1], y, tall, ["\n".join(lines) for lines in cells] if key or index <= worked else row[:1])
-        y += tall
+    _table(pages, height + 14, run, f"{'Answer key, ' * key}{label}", key)
     return pages
+
+
+def _table(pages: list[Figure], y: float, run: Run, label: str, key: bool) -> None:
+    """Draw the table from `y` down, adding pages as needed."""
+    head, *table = table_of(run)
+    rows = {int(row[0]): list(map(textwrap.fill, row, _ROOM)) for row in table}
+    tallest = max(map(_height, rows.values()))
+    _row(pages[-1], y, _ROW, head)
+    y += _ROW
+    # Blank rows are all alike and fill the last page, so that they do not tell when to stop.
+    for step in count(min(rows)):
+        if key and step > run.last:
+            return
+        row = rows[step] if key or step <= worked_steps(run) else [str(step)]
+        tall = _height(row) if len(row) > 1 else tallest
+        if y + tall > _HEIGHT - 36:
+            if step > run.last + 1:
+                return
+            pages.append(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100)))
+            _write(pages[-1], 40, 36, f"{label}, continued", 12)
+            _row(pages[-1], 64, _ROW, head)
+            y = 64 + _ROW
+        _row(pages[-1], y, tall, row)
+        y += tall
+
+
+def _height(row: list[str]) -> int:
+    return _ROW + 14 * max(text.count("\n") for text in row)
 
 
 def _write(page: Figure, x: float, y: float, text: str, size: float, family: str = "sans-serif") -> None:

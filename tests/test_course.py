@@ -7,14 +7,24 @@ from io import BytesIO
 import networkx as nx
 import numpy as np
 import pytest
-from lesson_cells import FIRST_RELEASE
+from lesson_cells import FIRST_RELEASE, LESSONS, cells_of, run_cell
 from matplotlib.colors import to_rgb
 from nbformat import read, write
 from nbformat.v4 import new_code_cell, new_output
 from PIL import Image
 from samples import drawn, graph_of, room
 
-from mazelib import MazeError, bfs, bfs_paths, dfs, dfs_backtracking, dfs_stack, example, trace
+from mazelib import (
+    MazeError,
+    bfs,
+    bfs_paths,
+    dfs,
+    dfs_backtracking,
+    dfs_stack,
+    example,
+    reconstruct_path,
+    trace,
+)
 from mazelib.cli import lessons
 from mazelib.course import experiments, feedback, measure, plot_measures, progress, show_tree, walk_back
 from mazelib.course.challenges import CHALLENGES, GRAPHS
@@ -155,6 +165,25 @@ def depth_first_ladder(graph, start, end):
 def test_a_challenge_shows_where_a_likely_slip_goes_wrong(name, function, message):
     report = feedback(name, function)
     assert not report and message in str(report)
+
+
+def test_a_crash_in_a_challenge_names_the_line_the_call_and_the_notebooks_graph():
+    scope = {"ladders": {"COLD": ["CORD"]}, "names": {"R": (0, 1)}}
+    run_cell("def search(graph, start, end):\n    names\n    return ladders[start]", scope)
+    report = feedback("word ladder", scope["search"])
+    assert report.line == 3 and "line 3, in search: return ladders[start]" in str(report)
+    assert "'BAT', 'DOT')" in str(report) and "reads ladders from the notebook" in str(report)
+    assert "reads names" not in str(report)
+
+
+@pytest.mark.parametrize(("exercise", "name"), [("BFS bug", "slow_bfs"), ("DFS bug", "jumpy_dfs")])
+@pytest.mark.parametrize("course", [list(LESSONS.values()), list(map(cells_of, FIRST_RELEASE))])
+def test_a_bug_hunt_is_not_attempted_until_its_code_is_changed(course, exercise, name):
+    source = next(cell.source for cells in course for cell in cells if cell.source.startswith(f"def {name}"))
+    for code, sign in [(source, "○"), (source.replace("visited", "seen"), "✗")]:
+        scope = {"deque": deque, "reconstruct_path": reconstruct_path}
+        run_cell(code.rpartition("\n")[0], scope)
+        assert sign in feedback(exercise, scope[name])._repr_mimebundle_()[0]["text/html"]
 
 
 @pytest.mark.parametrize("name", CHALLENGES)

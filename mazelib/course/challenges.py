@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mazelib.checking.program import Program
-from mazelib.checking.report import Report, unwritten
+from mazelib.checking.report import Pointer, Report, unwritten
 from mazelib.examples import example
 from mazelib.generating import generate
 from mazelib.geometry import levels
@@ -57,13 +57,23 @@ def attempt(name: str, function: Any, maze: Maze | None, strict: bool) -> Report
         fault = outcome.stopped if outcome.why else trial.fault(outcome.value)
         if fault:
             print(outcome.printed, end="")
-            return Report(False, f"Not right yet. {fault}\nThe call was {call}.")
+            headline = f"{name_of(function)} is not right yet. {fault}\nThe call was {call}."
+            pointer = Pointer(*outcome.place, hint="") if outcome.place else None
+            return Report(False, headline, _notes=tuple(_outside_inputs(function)), _pointer=pointer)
     if strict and (solver := _ready_made(function)):
         return Report(
             False,
             f"{name_of(function)} is not accepted: it hands the work to {solver}. Write the search yourself.",
         )
     return Report(True, f"{name_of(function)} passed: the right answer in all {len(trials)} trials.")
+
+
+def _outside_inputs(function: Callable[..., object]) -> Iterator[str]:
+    """A note on each maze or graph that the function takes from the notebook and not from the call."""
+    for name, value in Program(function).values.items():
+        is_graph = isinstance(value, dict) and set(map(type, value.values())) == {list}
+        if isinstance(value, Maze) or is_graph:
+            yield f"It reads {name} from the notebook. Each trial brings its own: use the parameter."
 
 
 def _ready_made(function: Callable[..., object]) -> str | None:

@@ -10,6 +10,7 @@ from mazelib.checking.checker import check, check_valid_move
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Report, unwritten
 from mazelib.course.challenges import CHALLENGES, attempt
+from mazelib.course.saved import as_shipped
 from mazelib.examples import example
 from mazelib.geometry import levels, obstacle
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, as_cell, require_maze
@@ -133,6 +134,8 @@ def _hunt(kind: str, planted: Mistake, function: Any, terms: Terms) -> Report:
     if report._finding.mistake is not planted:
         return _wrong(f"Something else is wrong now: {report._finding.mistake.title}. {call} shows where.")
     way_out = "" if terms.strict else f" If you are stuck, {call} will name it."
+    if as_shipped(function):
+        return Report(False, f"Not attempted yet. Hunt the bug with the stepper.{way_out}", _attempted=False)
     return _wrong(f"There is still a bug. Hunt it with the stepper.{way_out}")
 
 

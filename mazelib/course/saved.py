@@ -1,4 +1,4 @@
-"""`progress`: the exercises done and left, as the saved lessons show them."""
+"""What the saved lessons show: above all `progress`, the exercises done and left."""
 
 import json
 import re
@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from mazelib.cli.folders import lessons
 from mazelib.display import Bundle
 from mazelib.files import FilePath, as_path
 from mazelib.maze import MazeError
+from mazelib.tracing.guard import code_of
+from mazelib.tracing.lines import source_of
 
 DONE, TRIED, LEFT = "✓", "✗", "○"  # the signs with which a Report begins
 NotebookCell = dict[str, Any]
@@ -67,7 +70,7 @@ def progress(folder: FilePath = ".") -> Progress:
       ○ a perfect maze
     ...
     """
-    files = sorted(as_path(folder).glob("[0-9][0-9]_*.ipynb"))
+    files = lessons(str(as_path(folder)))
     if not files:
         raise MazeError(
             f"There are no saved lessons in {as_path(folder).resolve()}. "
@@ -76,12 +79,24 @@ def progress(folder: FilePath = ".") -> Progress:
     return Progress([Lesson(file, _exercises(file)) for file in files])
 
 
-def _exercises(file: Path) -> list[tuple[str, str]] | None:
+def as_shipped(function: object) -> bool:
+    """Is the function, word for word, one that a lesson of ours hands to the learner?"""
+    code = code_of(function)
+    text = "\n".join(source_of([code] if code else []).values())
+    cells = (cell for lesson in lessons() for cell in _cells(lesson))
+    return any("".join(cell["source"]).startswith(f"{text}\n\n\n") for cell in cells)
+
+
+def _cells(file: Path) -> list[NotebookCell]:
+    """No cells, if the file can't be read."""
     try:
-        cells = json.loads(file.read_bytes())["cells"]
+        return list(json.loads(file.read_bytes())["cells"])
     except (OSError, ValueError, KeyError, TypeError):
-        return None
-    found, title = [], "untitled"
+        return []
+
+
+def _exercises(file: Path) -> list[tuple[str, str]] | None:
+    cells, found, title = _cells(file), [], "untitled"
     for cell in cells:
         if cell["cell_type"] == "markdown":
             headings = re.findall(r"^#+ (?:Exercise: )?(.+)", "".join(cell["source"]), re.MULTILINE)
@@ -90,7 +105,7 @@ def _exercises(file: Path) -> list[tuple[str, str]] | None:
             # A learner may have worked in a new cell, which ends with the same call.
             signs = {_sign(other) for other in cells if _last_line(other) == _last_line(cell)}
             found.append((next(sign for sign in (DONE, TRIED, LEFT) if sign in signs), title))
-    return found
+    return found if cells else None
 
 
 def _last_line(cell: NotebookCell) -> str:

@@ -137,3 +137,9 @@ def test_the_numbers_of_the_lessons_largest_heatmap_are_as_tall_as_its_labels():
 def test_a_maze_shows_what_was_assumed():
     data, _ = parse("-@\n--")._repr_mimebundle_()
     assert "top-left corner" in data["text/plain"] and data["image/png"]
+
+
+def test_a_start_that_is_the_end_is_written_as_large_as_any_other():
+    (both,), (start, _) = (draw(room(2, 2).replace(end=end)).texts[::-1] for end in [(0, 0), (1, 1)])
+    assert both.get_text() == "S=E" and both.get_fontsize() == start.get_fontsize()
+    pyplot.close("all")

@@ -330,3 +330,29 @@ def test_another_order_keeps_the_step():
     widget.slider.value = 40
     control(widget, "order").value = "LDRU"
     assert widget.slider.value == 40
+
+
+def test_an_editor_with_a_file_reopens_what_was_painted(tmp_path):
+    file = tmp_path / "painted.txt"
+    pad = editor(drawn("S#./..E"), file=file)
+    control(pad, "solver").value = "dfs"
+    assert not file.exists()
+    control(pad, "cols").value = 4
+    assert editor(drawn("S#./..E"), file=file).maze == pad.maze == drawn("S#../..E.")
+    control(pad, "undo").click()
+    assert editor(file=file).maze == drawn("S#./..E")
+
+
+def test_an_editor_leaves_a_damaged_file_alone_and_says_when_it_cannot_save(tmp_path):
+    (tmp_path / "notes.txt").write_text("S.?")
+    with pytest.raises(MazeError):
+        editor(file=tmp_path / "notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "S.?"
+    pad = editor(drawn("S#E"), file=tmp_path / "missing" / "painted.txt")
+    control(pad, "clear").click()
+    assert "t write" in words(pad) and pad.maze == drawn("S.E")
+
+
+def test_a_listing_says_where_its_line_numbers_come_from_unless_the_code_is_the_learners():
+    assert "solvers.py" in words(stepper(bfs, example("tiny")))
+    assert "solvers.py" not in words(stepper(define("def f(maze):\n return None", "f"), example("tiny")))

@@ -8,5 +8,5 @@ function markLine(root) {
   line.classList.add("mz-here");
   const pane = line.closest(".mz-code");
   const top = line.getBoundingClientRect().top - pane.getBoundingClientRect().top;
-  if (top < 0 || top > pane.clientHeight - 2 * line.offsetHeight) pane.scrollTop += top - pane.clientHeight / 2;
+  if (top < 0 || top > pane.clientHeight - 3 * line.offsetHeight) pane.scrollTop += top - pane.clientHeight / 2;
 }

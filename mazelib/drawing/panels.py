@@ -100,13 +100,13 @@ class Panel:
         ends = {maze.end: "E", maze.start: "S=E" if maze.start == maze.end else "S"}
         for (row, col), letter in ends.items() if not self.ends_in_corner or self.cell >= 2.6 * font else ():
             shift, size = (0.33, self.cell * 0.19) if self.ends_in_corner else (0, self.cell * 0.3)
-            disc = {"boxstyle": "circle,pad=0.16", "fc": style.WHITE, "ec": style.INK, "lw": 0.5}
-            self._write(col - shift, row - shift, letter, max(size, font * 0.68) / len(letter) ** 0.6, disc)
+            shape, left = ("circle", shift) if len(letter) == 1 else ("round", shift / 2)
+            self._write(col - left, row - shift, letter, max(size, font * 0.68), f"{shape},pad=0.16")
         if self.absent:
-            box = {"boxstyle": "round,pad=0.5", "fc": style.WHITE, "ec": style.WALL, "lw": 0.5}
-            self._write((maze.cols - 1) / 2, (maze.rows - 1) / 2, self.absent, font, box)
+            self._write((maze.cols - 1) / 2, (maze.rows - 1) / 2, self.absent, font, "round,pad=0.5")
 
-    def _write(self, x: float, y: float, text: str, size: float, box: dict[str, Any]) -> None:
+    def _write(self, x: float, y: float, text: str, size: float, shape: str) -> None:
+        box = {"boxstyle": shape, "fc": style.WHITE, "ec": style.INK, "lw": 0.5}
         options: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": style.INK, "zorder": 4}
         self.artists.append(self.ax.text(x, y, text, fontsize=size * PT, bbox=box, **options))
 

@@ -7,6 +7,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mazelib import solvers
 from mazelib.drawing import markup
 from mazelib.tracing.budget import CLASSROOM
 from mazelib.tracing.lines import source_of
@@ -45,6 +46,8 @@ class Telling:
             f'<div data-line="{index}"><i>{number}</i>{colored[index]}</div>'
             for (_, number), index in self._indices.items()
         )
+        if any(file == solvers.__file__ for file, _ in self._source):
+            rows = f"<p>The lines are numbered as in the file mazelib/solvers.py.</p>{rows}"
         return f'<div class="mz-source">{rows or "Python has not kept the source of this function."}</div>'
 
     def words(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import anywidget
@@ -14,10 +15,11 @@ from mazelib import solvers
 from mazelib.drawing import markup, style
 from mazelib.drawing.board import Board
 from mazelib.drawing.scene import Scene
+from mazelib.files import FilePath, as_path
 from mazelib.generating import generate
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells
-from mazelib.reading import parse
+from mazelib.reading import load, parse, save
 from mazelib.reading.ends import EndsError
 from mazelib.tracing.running import run_solver
 from mazelib.tracing.sentences import summary
@@ -26,6 +28,7 @@ from mazelib.widgets.base import View, button, note_html, script, styled
 LONGEST_SIDE = 201
 _SOLVERS = ("bfs", "dfs", "dfs_stack", "bfs_paths", "dfs_recursive", "dfs_backtracking")
 _USUAL_ORDER = "RLUD"
+_EMPTY_ROOM = Maze(np.zeros((7, 9), dtype=bool), (0, 0), (6, 8))
 _SIZE = style.Size(840, 250, 12, 44)
 
 
@@ -107,9 +110,10 @@ def _moves_note(maze: Maze) -> str:
 class Editor(View):
     """The widget that `editor` returns. Its result is `.maze`."""
 
-    def __init__(self, maze: Maze) -> None:
+    def __init__(self, maze: Maze, file: Path | None) -> None:
         super().__init__("A maze editor, with the path and a heatmap of visited.")
         self._maze, self._history = maze, [_Version(maze, maze)]
+        self._file, self._saved = file, maze  # nothing is written before the first change
         self._strokes = self._revision = 0
         self._pad, self._note = Pad(), w.HTML()
         self._solver = w.Dropdown(options=_SOLVERS, description="solver", layout={"width": "auto"})
@@ -163,8 +167,12 @@ class Editor(View):
         self._drop_board()
         self._image.value = self._png(self._scene.states(run.at(run.last))[:2])
         notes = [summary(run), markup.cut_off(run), _moves_note(self._maze), *self._maze.notes]
+        notes += [f"Each change is saved in {self._file.name}."] if self._file else []
         self._note.value = note_html(" ".join(filter(None, notes)))
         self._pad.text = str(self._maze)
+        if self._file and self._maze != self._saved:
+            save(self._maze, self._file)
+            self._saved = self._maze
 
     def _message(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message.get("undo"):
@@ -213,9 +221,11 @@ class Editor(View):
 
     def _upload(self, name: str, content: bytes) -> None:
         try:
-            self.maze = _with_ends(content)
+            maze = _editable(_with_ends(content))
         except MazeError as error:
             self._refuse(name, str(error))
+        else:
+            self.maze = maze
 
     def _refuse(self, name: str, reason: str) -> None:
         self._note.value = markup.error_html(MazeError(f"{name}: {reason} Your drawing is kept."))
@@ -227,12 +237,17 @@ class Editor(View):
         return f"Editor. {summary(self._scene.run)}"
 
 
-def editor(maze: Maze | None = None) -> Editor:
+def editor(maze: Maze | None = None, *, file: FilePath | None = None) -> Editor:
     """Paint a maze, starting from this one or from an empty room. The result is `.maze`.
+
+    With `file`, each change is saved there, and the editor starts from that file once it exists.
 
     >>> from mazelib import example
     >>> pad = editor(example("tiny"))
     >>> pad.maze == example("tiny")
     True
     """
-    return Editor(Maze(np.zeros((7, 9), dtype=bool), (0, 0), (6, 8)) if maze is None else _editable(maze))
+    path = None if file is None else as_path(file).absolute()
+    if path and path.exists():
+        maze = load(path)
+    return Editor(_EMPTY_ROOM if maze is None else _editable(maze), path)

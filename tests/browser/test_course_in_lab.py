@@ -66,6 +66,36 @@ def test_a_learner_stops_in_lesson_3_and_comes_back_to_it(browser, tmp_path):
         tab.close()
 
 
+def test_a_painted_answer_still_passes_after_a_restart(browser, tmp_path):
+    main([str(tmp_path / "lessons"), "--edition", "learner", "--copy-only"])
+    with lab.serve(tmp_path) as server:
+        tab = lab.Tab(browser, server, 1366, 650).open("01_representation.ipynb")
+        shift_enter_to(tab, "### Exercise: a perfect maze")
+        tab.page.locator(".mz canvas").click(position={"x": 20, "y": 64})  # a wall at (1, 0)
+        expect(tab.page.locator(".mz:has(canvas)")).to_contain_text("14 cells taken")
+        tab.page.locator(".jp-RenderedMarkdown").get_by_text("Make a perfect maze").click()
+        shift_enter_to(tab, "my_maze = ...")
+        retype(tab, 'my_maze = pad.maze\n\nfeedback("perfect maze", my_maze)')
+        tab.save()
+        tab.close()
+
+        tab = lab.Tab(browser, server, 1366, 650).open("01_representation.ipynb").run_all()
+        tab.save()
+        assert "✓ a perfect maze" in tab.ask("progress()")
+        tab.close()
+
+
+def test_a_pane_says_that_it_scrolls_while_there_is_more_below(tab):
+    tab.page.set_viewport_size({"width": 1366, "height": 650})
+    tab.run("from mazelib import *\nstepper(bfs, example('tiny'))")
+    cue = "pane => getComputedStyle(document.querySelector(pane), '::after').visibility"
+    tab.page.wait_for_selector(".mz-here")
+    tab.page.wait_for_function(f"({cue})('.mz-code') === 'visible'")
+    assert tab.page.evaluate(cue, ".mz-words") == "hidden"
+    tab.page.locator(".mz-code").evaluate("pane => pane.scrollTo(0, pane.scrollHeight)")
+    tab.page.wait_for_function(f"({cue})('.mz-code') === 'hidden'")
+
+
 def test_the_lecture_is_given_by_keyboard_and_no_answer_shows_before_its_reveal(browser, tmp_path):
     main([str(tmp_path / "lessons"), "--edition", "instructor", "--copy-only"])
     with lab.serve(tmp_path) as server:

@@ -245,6 +245,20 @@ def test_a_maze_too_small_to_look_like_prose_is_decoded(text, encoding):
     assert parse(text.encode(encoding)) == parse(text)
 
 
-@pytest.mark.parametrize(("title", "encoding"), [("迷宫地图", "gbk"), ("Лабиринт", "cp1251")])
-def test_a_title_in_another_code_page_is_dropped(title, encoding):
-    assert parse(f"{title}\n{PLAIN}".encode(encoding)) == MAZE
+@pytest.mark.parametrize("text", ["S\xa0\xa0E", "A;\xa0;B\n", "S\xa0#\r\n\xa0\xa0E", "[“S.#”,\n“..E”]"])
+def test_a_tiny_maze_from_windows_is_not_taken_for_utf16(text):
+    assert parse(text.encode("cp1252")) == parse(text)
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("迷宫地图", "gbk"),
+        ("Лабиринт", "cp1251"),
+        ("ニューゲーム", "shift_jis"),
+        ("coding: latin-1", "utf-8"),
+    ],
+)
+def test_a_title_in_any_code_page_is_dropped_and_changes_no_cell(title, encoding):
+    grid = PLAIN.replace("#", "█") if encoding == "utf-8" else PLAIN
+    assert parse(f"{title}\n{grid}".encode(encoding)) == MAZE

@@ -1,8 +1,6 @@
 """Bytes to text, and text to its plainest spelling."""
 
-import math
 import re
-import string
 import unicodedata
 
 from mazelib.maze import MazeError
@@ -11,9 +9,10 @@ OTHER_FILES = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or another packed file. Save the sheet as CSV",
     rb"\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF|%PDF|BM....\0\0": "not text or PNG. Save it as a PNG",
     rb"\x93NUMPY": "a numpy array. Read it with parse(numpy.load(name))",
+    rb"(\xef\xbb\xbf)?\Z": "empty. Give at least one row of cells, such as S.E",
 }
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
-FAMILIAR = set(string.printable + "█\xa0")
+# The first that fits is taken. The last is cp1252 with its gaps filled, and so fits any bytes.
+ENCODINGS = ["utf-8", "cp1252", "palmos"]
 # The look-alikes that Unicode's own normal form leaves alone.
 PLAIN = str.maketrans(
     {
@@ -27,19 +26,20 @@ PLAIN = str.maketrans(
 
 def decode(data: bytes) -> str:
     """The text in a file, whichever way an editor encoded it."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
     for signature, what in OTHER_FILES.items():
         if re.match(signature, data, re.DOTALL):
             raise MazeError(f"This file is {what}.")
-    # The library's own ranking looks for prose, and so takes some UTF-8 mazes of █ for other encodings.
-    return max(map(str, from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)), key=_likeness)
+    # A BOM goes before the list. Libraries that guess look for prose, and so get many mazes wrong.
+    return UnicodeDammit(data, user_encodings=_unmarked_utf16(data) + ENCODINGS).unicode_markup or ""
 
 
-def _likeness(text: str) -> float:
-    """The share of characters that mazes are written in; less than none for binary data."""
-    sample = unicodedata.normalize("NFKC", text[:10_000]).translate(PLAIN)
-    return -1 if "\0" in sample else sum(char in FAMILIAR for char in sample) / max(1, len(sample))
+def _unmarked_utf16(data: bytes) -> list[str]:
+    """UTF-16 with no BOM, which no library knows in a maze. Its ASCII has a zero byte on one side."""
+    head = data[:1000]
+    lean = head[::2].count(0) - head[1::2].count(0)
+    return ["utf-16-be" if lean > 0 else "utf-16-le"] if abs(lean) > len(head) / 8 else []
 
 
 def plain(text: str) -> str:

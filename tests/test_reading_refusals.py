@@ -57,6 +57,8 @@ def test_an_empty_source_is_refused(source):
         ('{"start": [0, 1], "maze": [[0,0],[0,0]]}', "more than a grid|nothing after it"),
         ("```\nS.E", "cut off"),
         ("3 3\nS..\n..E", "size as 3 by 3.*2 rows"),
+        ("9000 9000\nS.E", "size as 9000 by 9000"),
+        ("type octile\nheight 100000\nwidth 100000\nmap\n..", "promises 100000 rows"),
         ("height 3\nwidth 2\nmap\n..\n..", "promises 3 rows"),
         ("height 1\nwidth 2\nmap\n.#", "'#' at row 0, column 1"),
         ("+--+--+\n|S   E|\n+--+", "row 2, column 4"),
@@ -112,8 +114,6 @@ def test_a_keyword_that_does_not_fit_is_refused(keywords, message):
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: "type octile\nheight 100000\nwidth 100000\nmap\n..",
-        lambda: "9000 9000\nS.E",
         lambda: "#" * 6000 + "\n" * 6000 + "S E",
         lambda: "+-" * 3000 + "+" + "\n|" * 6000,
         lambda: PICTURE[:16] + struct.pack(">II", 60_000, 60_000) + PICTURE[24:],
@@ -137,6 +137,14 @@ def test_a_file_past_100_mb_is_refused(tmp_path):
         file.truncate(100_000_001)
     with pytest.raises(MazeError, match="100 MB"):
         load(tmp_path / "big")
+
+
+@pytest.mark.parametrize(
+    "source", [["." * 10**6] * 101, np.full(101, "." * 10**6, dtype=object)], ids=range(2)
+)
+def test_rows_past_100_mb_are_refused(source):
+    with pytest.raises(MazeError, match="100 MB"):
+        parse(source)
 
 
 def test_load_names_the_file_at_fault(tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 
-from mazelib.maze import MazeError, check_size
+from mazelib.maze import MazeError
 from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
 from mazelib.reading.rows import SAMPLE, SEPARATORS, TOKEN, read_rows
 from mazelib.reading.symbols import KNOWN, OPEN, WALLS, WORDS
@@ -139,7 +139,6 @@ def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
     shapes = [(rows, cols), ((rows - 1) / 2, (cols - 1) / 2)]
     is_right = any(sizes[0] in shape if len(sizes) == 1 else set(sizes) == set(shape) for shape in shapes)
     if not is_right:
-        check_size(sizes[0], sizes[-1] if len(sizes) > 1 else 1)
         raise MazeError(
             f"The top line gives the size as {written}, but the grid has {rows} rows and {cols} columns. "
             "If the grid is cut off, complete it. Otherwise correct or delete that line, or mend it as row 0."
@@ -179,7 +178,6 @@ def _looks_like_a_row(line: str, below: str, reading: Reading) -> bool:
 def _moving_ai(header: str, text: str, reading: Reading) -> Grid:
     size = {name: int(number) for name, number in re.findall(r"(height|width)\s+([0-9]+)", header)}
     height, width = size.get("height", 0), size.get("width", 0)
-    check_size(height, width)
     rows = text.split(None, height + 1)[: height + 1]
     grid = rectangle(rows, len(rows))
     if grid.shape != (height, width):

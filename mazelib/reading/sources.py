@@ -78,9 +78,8 @@ def load(
     try:
         if file.is_dir():
             raise MazeError("This is a folder. Give the name of a maze file in it.")
-        _check_length(file.stat().st_size)
         with file.open("rb") as stream:
-            data = stream.read(file.stat().st_size or MAX_BYTES + 1)  # a pipe has no size
+            data = stream.read(MAX_BYTES + 1)  # enough for `parse` to refuse
         return parse(data, start=start, end=end, wall=wall)
     except MazeError as error:
         error.args = (f"{file}: {error}",)
@@ -139,8 +138,9 @@ def _advice_to_swap(reading: Reading) -> str:
 
 
 def _grid(source: object, reading: Reading) -> Grid:
+    if _length(source) > MAX_BYTES:
+        raise MazeError("The source is larger than the limit of 100 MB. Use a smaller maze.")
     if isinstance(source, bytes | bytearray | memoryview):
-        _check_length(memoryview(source).nbytes)
         data = bytes(source)
         return read_png(data, reading) if data.startswith(PNG) else _from_text(decode(data), reading)
     if isinstance(source, str):
@@ -150,8 +150,7 @@ def _grid(source: object, reading: Reading) -> Grid:
     if hasattr(source, "__array__"):
         array = np.asarray(source)
         if array.ndim == 1 and array.dtype.kind in "UOT":
-            _check_length(len(array))
-            return _from_list(array.tolist(), reading)
+            return _grid(array.tolist(), reading)
         reading.takes_marks = array.dtype.kind not in "biuf"
         return read_array(array)
     raise MazeError(
@@ -160,7 +159,6 @@ def _grid(source: object, reading: Reading) -> Grid:
 
 
 def _from_text(text: str, reading: Reading) -> Grid:
-    _check_length(len(text))
     text = unfence(plain(text), reading)
     rows = read_literal(text, reading)
     return read_lines(text, reading) if rows is None else _from_list(rows, reading)
@@ -180,7 +178,6 @@ def _from_list(rows: Sequence[Any], reading: Reading) -> Grid:
         rows = [unquoted(row[0]) for row in rows]  # each row is one string, in a list of its own
     if not all(isinstance(row, str) for row in rows):
         return rectangle(pack(rows), len(rows))
-    _check_length(sum(map(len, rows)))
     text = plain("\n".join(row.rstrip("\r\n") for row in rows))
     # Rows of one length are meant as they stand. Others may be the lines of a file, title and all.
     if len(set(map(len, rows))) == 1 and text.count("\n") == len(rows) - 1 and text.strip():
@@ -200,6 +197,10 @@ def _wall_symbols(wall: object) -> str:
     return symbol
 
 
-def _check_length(length: int) -> None:
-    if length > MAX_BYTES:
-        raise MazeError("The source is larger than the limit of 100 MB. Use a smaller maze.")
+def _length(source: object) -> int:
+    """The bytes or characters in a source. Cells are counted later, by `check_size`."""
+    if isinstance(source, list | tuple):
+        return sum(len(row) for row in source if isinstance(row, str))
+    if isinstance(source, memoryview):
+        return source.nbytes
+    return len(source) if isinstance(source, str | bytes | bytearray) else 0

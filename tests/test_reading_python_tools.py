@@ -15,6 +15,7 @@ from test_reading import MAZE, WALLS, png
 from mazelib import Maze, MazeError, bfs, example, generate, parse
 
 LOOPS = example("loops")
+TIGHT = {"bbox_inches": "tight"}
 
 
 def shown(walls, cmap="binary", aspect=None, **options):
@@ -60,7 +61,7 @@ def test_a_short_count_can_be_a_row_of_cells():
     assert str(narrow) == "S#\n.E" and "top row, 0 and 1, was read as cells" in narrow.notes[0]
 
 
-@pytest.mark.parametrize("options", [{}, {"bbox_inches": "tight"}, {"dpi": 72}, {"aspect": "auto"}])
+@pytest.mark.parametrize("options", [{}, TIGHT, {"dpi": 72}, {"aspect": "auto"}])
 @pytest.mark.parametrize("maze", [LOOPS, example("perfect"), generate(41, 61, seed=2)], ids=range(3))
 def test_the_grid_is_found_in_a_saved_figure(maze, options):
     read = parse(shown(maze.walls, **options))
@@ -74,9 +75,40 @@ def test_the_grid_is_found_in_a_picture_resized_by_a_fraction(name, factor):
     assert parse(resized(maze.walls, factor), start=maze.start, end=maze.end) == maze
 
 
-def test_a_picture_enlarged_too_little_to_find_its_grid_gets_a_note():
-    assert "as in a resized picture" in parse(resized(LOOPS.walls, 1.5)).notes[0]
-    assert "resized" not in " ".join(parse(resized(LOOPS.walls, 1)).notes)
+@pytest.mark.parametrize("factor", [1.2, 1.37, 1.5, 1.9])
+@pytest.mark.parametrize("maze", [LOOPS, generate(40, 61, seed=2)], ids=range(2))
+def test_the_grid_is_found_in_a_picture_enlarged_less_than_twice(maze, factor):
+    assert parse(resized(maze.walls, factor)) == maze
+
+
+def test_rows_that_repeat_by_design_are_kept_with_a_note():
+    wide = [1, 2] * 6 + [1]
+    walled = np.pad(generate(11, 11, seed=1).walls, 1, constant_values=True)
+    for walls in generate(20, 20, seed=1).walls, walled.repeat(wide, 0).repeat(wide, 1):
+        read = parse(resized(walls, 1), start=(2, 2), end=(2, 2))
+        assert np.array_equal(read.walls, walls) and "Each pixel was read" in read.notes[0]
+
+
+def test_a_few_walls_in_a_room_are_not_taken_for_an_enlarged_picture():
+    random = np.random.default_rng(0)
+    for _ in range(200):
+        walls = random.random((10, 13)) < 0.05
+        walls[0, 0] = walls[-1, -1] = False
+        assert np.array_equal(parse(resized(walls, 1)).walls, walls)
+
+
+@pytest.mark.parametrize(("name", "options"), [("corners", {}), ("corners", TIGHT), ("garden", TIGHT)])
+@pytest.mark.parametrize("dpi", [72, 100, 200])
+def test_open_outer_lines_are_told_from_a_figures_margin(name, options, dpi):
+    maze = example(name)
+    assert parse(shown(maze.walls, dpi=dpi, **options), start=maze.start, end=maze.end) == maze
+
+
+def test_two_mazes_that_fill_a_figure_alike_are_both_refused():
+    garden = example("garden").walls
+    for walls in garden, garden[:, 1:-1]:
+        with pytest.raises(MazeError, match=r"not certain where this maze ends.*imsave"):
+            parse(shown(walls))
 
 
 def thin_lines():
@@ -88,12 +120,14 @@ def thin_lines():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (thin_lines, "11 or more pixels thick, but no grid"),
+        (thin_lines, "No grid.* is 11 px"),
         (
             lambda: png(Image.fromarray(~np.pad(LOOPS.walls.repeat(20, 0).repeat(20, 1), (7, 34)))),
             "Cut off any margin",
         ),
-        (lambda: shown(example("ring").walls), "no grid"),
+        (lambda: shown(example("ring").walls), "No grid"),
+        (lambda: png(Image.fromarray(~LOOPS.walls.repeat(20, 0).repeat(20, 1)[19:])), "No grid"),
+        (lambda: shown(example("room").walls), "all white"),
         (lambda: resized(LOOPS.walls, 7.5, Image.Resampling.BICUBIC), "smoothing"),
     ],
 )
@@ -103,8 +137,9 @@ def test_a_picture_with_no_certain_grid_is_refused(make, message):
 
 
 def test_what_a_refused_picture_advises_works():
-    imsave(file := io.BytesIO(), LOOPS.walls, cmap="binary")
-    assert parse(file.getvalue()) == LOOPS
+    for maze in map(example, ["loops", "garden", "ring", "room"]):
+        imsave(file := io.BytesIO(), maze.walls, cmap="binary")
+        assert parse(file.getvalue(), start=maze.start, end=maze.end) == maze
     pixels = np.array(Image.open(io.BytesIO(thin_lines())).convert("L")) < 128
     assert parse(pixels, start=(11, 11), end=(12, 12)).shape == (173, 173)
 

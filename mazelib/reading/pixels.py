@@ -9,57 +9,84 @@ from numpy.typing import NDArray
 
 from mazelib.maze import MazeError
 from mazelib.reading.grid import Reading
+from mazelib.reading.margins import (
+    Pixels,
+    cropped,
+    has_a_figures_size,
+    is_figure,
+    is_walled,
+    margins_of,
+    with_open_lines,
+)
 
-Pixels = NDArray[np.bool_]
 Places = NDArray[np.intp]
 TINY = 12  # a picture of fewer squares a side is too small to have thick walls
-# How much wider the top and left margins are than those opposite: when centered, and in a matplotlib figure.
-OFF_CENTER = [(0.0, 0.0), (0.01, 0.025)]
 SAVE_AGAIN = 'From an array, plt.imsave(name, walls, cmap="binary") writes one pixel a cell.'
+BY_PIXEL = 'To make every pixel a cell, use parse(np.array(Image.open(name).convert("L")) < 128).'
 
 
-def cells_in(black: Pixels, reading: Reading) -> Pixels:
+def cells_in(black: Pixels, dpi: float, reading: Reading) -> Pixels:
     """Which cells are black, in a picture that may be enlarged by any factor and have a white margin."""
     scale = int(np.gcd.reduce(np.concatenate(_edges(black))))
     squares = black[::scale, ::scale]
-    inked = _cropped(black)
-    thinnest = _thinnest(inked)
-    if thinnest > scale and max(squares.shape) >= TINY:
-        if (cells := _fitted(black, inked, reading)) is not None:
+    if not black.any():
+        if has_a_figures_size(black, dpi):
+            raise MazeError(f"The picture is all white, so it doesn't show how large a cell is. {BY_PIXEL}")
+        reading.notes.append("The picture is all white, so the size of a cell is a guess.")
+        return black if dpi else squares  # imsave writes a dpi, and one pixel a cell
+    thinnest = _thinnest(cropped(black))
+    has_thick_walls = thinnest > scale and max(squares.shape) >= TINY
+    may_be_resized = thinnest == 1 and _repeats_walls(black) and not _has_wide_corridors(black)
+    if has_thick_walls or may_be_resized or is_figure(black, dpi):
+        if (cells := _fitted(black, dpi, reading)) is not None:
             return cells
-        if thinnest > 2 * scale:
-            raise MazeError(
-                f"The walls are {thinnest} or more pixels thick, but no grid of equal cells can be found. "
-                f"Cut off any margin, and draw walls as wide as corridors. {SAVE_AGAIN} "
-                'To make every pixel a cell, use parse(np.array(Image.open(name).convert("L")) < 128).'
-            )
+    if (has_thick_walls and thinnest > 2 * scale) or is_figure(black, dpi) or _is_blocky(squares):
+        raise MazeError(
+            f"No grid of equal cells can be found, and the thinnest wall or corridor is {thinnest} px. "
+            f"Cut off any margin, and draw walls as wide as corridors. {SAVE_AGAIN} {BY_PIXEL}"
+        )
     if scale > 1:
         reading.notes.append(f"Each square of {scale}x{scale} pixels was read as one cell.")
-    elif all(map(_looks_stretched, _edges(black))):
-        reading.notes.append(
-            f"Each pixel was read as one cell, though many rows repeat, as in a resized picture. {SAVE_AGAIN}"
-        )
+    elif any(np.diff(edges).max() > 1 for edges in _edges(black)):
+        reading.notes.append("Each pixel was read as one cell. If the picture was resized, use the original.")
     return squares
 
 
-def _looks_stretched(edges: Places) -> bool:
-    """Enlarging by less than two leaves bands of one and two pixels, as do corridors wider than walls."""
-    bands = np.diff(edges)
-    return bool(edges[-1] >= TINY and bands.max() == 2 and bands.mean() > 1.15)
+def _is_blocky(black: Pixels) -> bool:
+    """Are the walls plainly thick, but for a sliver somewhere?"""
+    return bool(black.mean() > 0.25 and all(np.diff(edges).mean() > 8 for edges in _edges(black)))
 
 
-def _fitted(black: Pixels, inked: Pixels, reading: Reading) -> Pixels | None:
+def _repeats_walls(black: Pixels) -> bool:
+    """Enlarging repeats rows and columns that hold walls. In a bare room, only the empty ones repeat."""
+    return all(
+        ((side[1:] == side[:-1]).all(axis=1) & side[1:].any(axis=1)).any() for side in (black, black.T)
+    )
+
+
+def _has_wide_corridors(black: Pixels) -> bool:
+    """Walls of one pixel and corridors of two are drawn on purpose, though 1.5 times enlarged is the same."""
+    bands = np.diff(_edges(black)[0])
+    return bool(is_walled(black) and np.all(bands[::2] == 1) and np.all(bands[1::2] == 2))
+
+
+def _fitted(black: Pixels, dpi: float, reading: Reading) -> Pixels | None:
     """The cells of the whole picture if its walls reach a side, and otherwise of what its margin holds."""
-    for picture in [inked] if np.all(_margins(black)) else [black, inked]:
+    inked = cropped(black)
+    pictures = [inked] if margins_of(black).all() else [black, inked]
+    for picture in pictures if _thinnest(inked) > 1 else [black]:
         cells = _sampled(picture)
         if cells is None or cells.all():
             continue
         pitch = np.divide(picture.shape, cells.shape)
         if picture is not black:
-            cells = cells if _is_walled(cells) else _recentered(cells, black, pitch)
-            if cells is None:
-                return None
-            reading.notes.append("A white margin was dropped. Check that no open outer row went with it.")
+            if (cells := with_open_lines(cells, black, pitch, dpi)) is None:
+                raise MazeError(
+                    "An outer row or column with no wall looks like the white margin, so it is not certain "
+                    f"where this maze ends. Cut off any margin. {SAVE_AGAIN}"
+                )
+            rows, cols = cells.shape
+            reading.notes.append(f"A white margin was dropped, which left {rows} rows and {cols} columns.")
         reading.notes.append(
             f"Each block of about {pitch[0]:.3g}x{pitch[1]:.3g} pixels was read as one cell."
         )
@@ -67,30 +94,16 @@ def _fitted(black: Pixels, inked: Pixels, reading: Reading) -> Pixels | None:
     return None
 
 
-def _is_walled(cells: Pixels) -> bool:
-    return bool(np.concatenate([cells[0], cells[-1], cells[:, 0], cells[:, -1]]).mean() > 0.85)
-
-
-def _recentered(cells: Pixels, black: Pixels, pitch: NDArray[np.float64]) -> Pixels | None:
-    """An outer row with no wall looks like margin. Give back the few that put the maze in the middle."""
-    lopsided = np.array([before - after for before, after in _margins(black)])
-    options = []
-    for offset in OFF_CENTER:
-        lost = (lopsided - np.multiply(offset, black.shape)) / pitch
-        if np.all(np.abs(lost - lost.round()) * pitch <= 3) and np.abs(lost).max() < 2.5:
-            options.append(lost.round().astype(int))
-    if not options:
-        return None
-    fewest = min(options, key=lambda lost: np.abs(lost).sum())
-    return np.pad(cells, [(max(0, lines), max(0, -lines)) for lines in fewest])
-
-
 def _sampled(picture: Pixels) -> Pixels | None:
-    """The pixel in the middle of each cell. Cells are square if that fits, and otherwise stretched."""
+    """The pixel in the middle of each cell. They may be stretched, if enough bands show it."""
     thinnest = _thinnest(picture)
     middles = []
     for edges in _edges(picture):
-        count = _count(edges, thinnest) or _count(edges, np.diff(edges).min())
+        bands = np.diff(edges)
+        if thinnest == 1:
+            count = _count_slightly_enlarged(edges)
+        else:
+            count = _count(edges, bands.min() if len(bands) > 3 else thinnest) or _count(edges, bands.min())
         if not count:
             return None
         middles.append(((np.arange(count) + 0.5) * edges[-1] / count).astype(int))
@@ -99,15 +112,22 @@ def _sampled(picture: Pixels) -> Pixels | None:
 
 def _count(edges: Places, pitch: int) -> int | None:
     """How many equal cells of about `pitch` pixels have their sides on these edges, if any number does."""
-    length = edges[-1]
-    counts = range(max(1, length // (pitch + 1)), length // max(2, pitch - 1) + 2)
+    counts = range(max(1, edges[-1] // (pitch + 1)), edges[-1] // max(2, pitch - 1) + 2)
+    best = min(counts, key=lambda count: _misfit(edges, count), default=None)
+    return best if best and _misfit(edges, best) <= min(0.3, 1.5 / pitch) else None
 
-    def misfit(count: int) -> float:
-        places = edges * count / length
-        return float(np.abs(places - places.round()).max())  # in cells
 
-    best = min(counts, key=misfit, default=None)
-    return best if best and misfit(best) <= min(0.3, 1.5 / pitch) else None
+def _count_slightly_enlarged(edges: Places) -> int | None:
+    """The same below two pixels a cell. Lines may repeat by chance, so the fit must be exact."""
+    length, bands = edges[-1], len(edges) - 1
+    counts = range(max(5, bands, length // 2), min(bands + bands // 8 + 2, length - 1))
+    return next((count for count in counts if _misfit(edges, count) * length / count < 0.501), None)
+
+
+def _misfit(edges: Places, count: int) -> float:
+    """How far the worst edge is from the side of a cell, in cells."""
+    places = edges * count / edges[-1]
+    return float(np.abs(places - places.round()).max())
 
 
 def _edges(picture: Pixels) -> list[Places]:
@@ -118,13 +138,3 @@ def _edges(picture: Pixels) -> list[Places]:
 
 def _thinnest(picture: Pixels) -> int:
     return min(int(np.diff(edges).min()) for edges in _edges(picture))
-
-
-def _margins(black: Pixels) -> list[tuple[int, int]]:
-    """The white rows above and below, and the white columns left and right."""
-    return [(int(ink.argmax()), int(ink[::-1].argmax())) for ink in (black.max(axis=1), black.max(axis=0))]
-
-
-def _cropped(black: Pixels) -> Pixels:
-    (top, bottom), (left, right) = _margins(black)
-    return black[top : black.shape[0] - bottom, left : black.shape[1] - right]

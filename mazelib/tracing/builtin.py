@@ -77,17 +77,21 @@ def _never(count: int) -> Ints:
 
 def _worklist(solver: Callable[[Any], object], name: str, known: object, maze: Maze) -> Run:
     asked = list(maze.start)  # rows and columns in turn; the first cell stands for step 0
+    moves = maze.around((0, 0))
+    # Python makes each number past 256 anew, and the solver would keep two a cell. These are shared.
+    numbers = [*range(max(maze.shape) + 1), -1]
 
     def around(cell: Cell) -> list[Cell]:
         asked.extend(cell)
-        return maze.around(cell)
+        row, col = cell
+        return [(numbers[row + down], numbers[col + right]) for down, right in moves]
 
     path = solver(_stand_in(maze, around))
     expanded = len(asked) // 2 - 1
     taken = np.array(asked + list(maze.end if path else ()), dtype=np.int32).reshape(-1, 2)
 
     # A cell joins the first time that it is an open neighbor of an expanded cell.
-    width, offsets = maze.cols + 2, pack(maze.around((0, 0)))
+    width, offsets = maze.cols + 2, pack(moves)
     flat = (taken[:, 0] + 1) * width + taken[:, 1] + 1
     tried = np.append(flat[0], flat[1 : expanded + 1, None] + offsets[:, 0] * width + offsets[:, 1])
     first = np.full((maze.rows + 2) * width, NEVER, dtype=np.int32)

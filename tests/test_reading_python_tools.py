@@ -126,7 +126,10 @@ def thin_lines():
             "Cut off any margin",
         ),
         (lambda: shown(example("ring").walls), "No grid"),
-        (lambda: png(Image.fromarray(~LOOPS.walls.repeat(20, 0).repeat(20, 1)[19:])), "No grid"),
+        (
+            lambda: png(Image.fromarray(~LOOPS.walls.repeat([20] * 5 + [1] + [20] * 5, 0).repeat(20, 1))),
+            "No grid",
+        ),
         (lambda: shown(example("room").walls), "all white"),
         (lambda: resized(LOOPS.walls, 7.5, Image.Resampling.BICUBIC), "smoothing"),
     ],

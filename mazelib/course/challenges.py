@@ -30,6 +30,13 @@ _DRAWN = (
 )  # fmt: skip
 
 
+class Terms(NamedTuple):
+    """What a lesson asks of a judge: the maze that it set, if any, and whether this is for marks."""
+
+    maze: Maze | None
+    strict: bool
+
+
 class Trial(NamedTuple):
     """One call of the learner's function."""
 
@@ -42,30 +49,29 @@ class Challenge(NamedTuple):
     trials: Callable[[list[Maze]], Iterator[Trial]]
 
 
-def attempt(name: str, function: Any, maze: Maze | None, strict: bool) -> Report:
+def attempt(name: str, function: Any, terms: Terms) -> Report:
     """Try a function on a challenge's trials, and on the given maze too. Report the first that fails."""
     challenge = CHALLENGES[name]
     require_function(function, *challenge.parameters)
-    mazes = _mazes() + ([maze] if maze else [])
+    who = name_of(function)
+    mazes = _mazes() + ([terms.maze] if terms.maze else [])
     cells = max(_LEAST_ROOM, *(each.walls.size for each in mazes))
     trials = list(challenge.trials(mazes))
     for trial in trials:
-        call = f"{name_of(function)}({', '.join(map(_as_code, trial.arguments))})"
+        call = f"{who}({', '.join(map(_as_code, trial.arguments))})"
         outcome = Guard(function, cells).call(*trial.arguments)
         if outcome.unwritten and trial is trials[0]:
-            return unwritten(name_of(function))
+            return unwritten(who)
         fault = outcome.stopped if outcome.why else trial.fault(outcome.value)
         if fault:
             print(outcome.printed, end="")
-            headline = f"{name_of(function)} is not right yet. {fault}\nThe call was {call}."
+            headline = f"{who} is not right yet. {fault}\nThe call was {call}."
             pointer = Pointer(*outcome.place, hint="") if outcome.place else None
             return Report(False, headline, _notes=tuple(_outside_inputs(function)), _pointer=pointer)
-    if strict and (solver := _ready_made(function)):
-        return Report(
-            False,
-            f"{name_of(function)} is not accepted: it hands the work to {solver}. Write the search yourself.",
-        )
-    return Report(True, f"{name_of(function)} passed: the right answer in all {len(trials)} trials.")
+    if terms.strict and (solver := _ready_made(function)):
+        doubt = f"it hands the work to {solver}. Write the search yourself."
+        return Report(False, f"{who} is not accepted: {doubt}")
+    return Report(True, f"{who} passed: the right answer in all {len(trials)} trials.")
 
 
 def _outside_inputs(function: Callable[..., object]) -> Iterator[str]:
@@ -188,9 +194,7 @@ GRAPHS: list[tuple[Graph, Hashable, Hashable, int | None]] = [
 
 
 def _graph_trials(mazes: list[Maze]) -> Iterator[Trial]:
-    of_mazes = [
-        (maze.to_graph(), maze.start, maze.end, levels(maze, maze.start).get(maze.end)) for maze in mazes
-    ]
+    of_mazes = [(m.to_graph(), m.start, m.end, levels(m, m.start).get(m.end)) for m in mazes]
     for graph, start, end, fewest in [*GRAPHS, *of_mazes]:
         theirs = {node: list(neighbors) for node, neighbors in graph.items()}
         yield Trial((theirs, start, end), partial(_ladder_fault, graph, start, end, fewest))

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from mazelib.checking.checker import check, check_valid_move
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.report import Report, unwritten
-from mazelib.course.challenges import CHALLENGES, attempt
+from mazelib.course.challenges import CHALLENGES, Terms, attempt
 from mazelib.course.saved import as_shipped
 from mazelib.examples import example
 from mazelib.geometry import levels, obstacle
@@ -20,13 +20,6 @@ from mazelib.tracing.running import name_of
 from mazelib.tracing.steps import trace
 from mazelib.tracing.values import brief
 from mazelib.words import count
-
-
-class Terms(NamedTuple):
-    """What a lesson asks of a judge: the maze that it set, if any, and whether this is for marks."""
-
-    maze: Maze | None
-    strict: bool
 
 
 def feedback(exercise: str, answer: object, *, maze: Maze | None = None, strict: bool = False) -> Report:
@@ -72,9 +65,8 @@ def _above_the_end(answer: object, terms: Terms) -> Report:
         return _right(f"{cell} is {cell[0]} down and {cell[1]} across.")
     if cell[::-1] == above:
         return _wrong("That is (x, y). Give the row first.")
-    return _wrong(
-        f"{cell} is {obstacle(maze, cell) or 'another open cell'}. Count from 0, and try the sliders."
-    )
+    what = obstacle(maze, cell) or "another open cell"
+    return _wrong(f"{cell} is {what}. Count from 0, and try the sliders.")
 
 
 def _perfect_maze(maze: Any, _: Terms) -> Report:
@@ -165,10 +157,6 @@ def _race(winner: str, maze: Any, _: Terms) -> Report:
     return _wrong(f"Not yet: {score} {winner} must take at most half as many as the other.")
 
 
-def _challenge(name: str, function: Any, terms: Terms) -> Report:
-    return attempt(name, function, terms.maze, terms.strict)
-
-
 _JUDGES: dict[str, Callable[[Any, Terms], Report]] = {
     "name the cell": _above_the_end,
     "perfect maze": _perfect_maze,
@@ -181,5 +169,5 @@ _JUDGES: dict[str, Callable[[Any, Terms], Report]] = {
     "mend the path": _mend_the_path,
     "DFS wins": partial(_race, "DFS"),
     "BFS wins": partial(_race, "BFS"),
-    **{name: partial(_challenge, name) for name in CHALLENGES},
+    **{name: partial(attempt, name) for name in CHALLENGES},
 }

@@ -61,10 +61,8 @@ class Picker(View):
     def _summary(self) -> str:
         row, col = self.row.value, self.col.value
         wall = self._maze.walls[row, col]
-        what = "a wall" if wall else "open"
-        return (
-            f"Cell ({row}, {col}) is {row} down and {col} across. maze.walls[{row}, {col}] is {wall}: {what}."
-        )
+        test = f"maze.walls[{row}, {col}] is {wall}: {'a wall' if wall else 'open'}"
+        return f"Cell ({row}, {col}) is {row} down and {col} across. {test}."
 
 
 def pick_cell(maze: Maze) -> Picker:
@@ -155,11 +153,8 @@ def walk(maze: Maze, moves: str) -> Trail:
             text += f", which is {bar}. The marker stays at {here}."
         else:
             trail = [*trail, there]
-            text += (
-                f". That is the end, after {count(len(trail) - 1, 'valid move')}."
-                if there == maze.end
-                else "."
-            )
+            arrived = f" That is the end, after {count(len(trail) - 1, 'valid move')}."
+            text += f".{arrived}" if there == maze.end else "."
         stages.append(Stage(trail, trail[-1], text))
     return Trail(maze, stages, "move")
 
@@ -188,7 +183,6 @@ def walk_back(previous: Any, maze: Maze) -> Trail:
         there = f"{cell}, the start" if cell == maze.start else cell
         text = f"previous[{back[index - 1]}] is {there}. Go there."
         stages.append(Stage(back[: index + 1], cell, f"{text}\npath = {back[: index + 1]}", back[index - 1]))
-    stages.append(
-        Stage(path, maze.end, f"Reverse the list: {count(len(path) - 1, 'move')} from S to E.\npath = {path}")
-    )
+    text = f"Reverse the list: {count(len(path) - 1, 'move')} from S to E.\npath = {path}"
+    stages.append(Stage(path, maze.end, text))
     return Trail(maze, stages, "step", arrows)

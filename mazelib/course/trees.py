@@ -150,11 +150,9 @@ class Tree(Player):
                 self._drawn.append(ax.text(*place, text, size=10 * PT, color=ink, ha="center", va="center"))
             if cell in (maze.start, maze.end):
                 letter = "S" if cell == maze.start else "E"
-                self._drawn.append(
-                    ax.annotate(
-                        letter, place, (11, 0), textcoords="offset points", size=_FONT * PT, weight="bold"
-                    )
-                )
+                beside = ax.annotate(letter, place, (11, 0), textcoords="offset points", weight="bold")
+                beside.set_fontsize(_FONT * PT)
+                self._drawn.append(beside)
 
     def _words(self, position: int) -> str:
         step = self._trace[position]

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from mazelib.drawing import style
@@ -29,9 +30,8 @@ class Answer(NamedTuple):
 
 def answers_picture(maze: Maze, answers: Sequence[Answer], asked: Cell | None, lecture: bool) -> Picture:
     """The grid is widened to show any cell that lies just off it. `asked` gets a frame."""
-    cells = pack(
-        [(0, 0), asked or (0, 0), *(c for answer in answers for c in answer.numbers or answer.cells)]
-    )
+    named = [cell for answer in answers for cell in answer.numbers or answer.cells]
+    cells = pack([(0, 0), asked or (0, 0), *named])
     before = np.clip(-cells.min(axis=0), 0, _FURTHEST)
     after = np.clip(cells.max(axis=0) + 1 - maze.shape, 0, _FURTHEST)
     shift = int(before[0]), int(before[1])
@@ -69,10 +69,8 @@ def _panel(maze: Maze, answer: Answer, shift: Cell, most: int) -> tuple[Panel, S
     cells = [_moved(cell, shift) for cell in answer.cells]
     for cell in filter(maze.is_open if answer.is_path else maze.in_bounds, cells):
         grid[cell] = MazePanel.VISITED if answer.is_path else MazePanel.FRONTIER
-    return MazePanel(maze, answer.title), (
-        grid[drawn].astype(np.uint8),
-        pack(cells) if answer.is_path else None,
-    )
+    path = pack(cells) if answer.is_path else None
+    return MazePanel(maze, answer.title), (grid[drawn].astype(np.uint8), path)
 
 
 def _mark_margin(panel: Panel, maze: Maze, shift: Cell) -> None:
@@ -94,14 +92,8 @@ def _mark_cells(panel: Panel, cells: list[Cell], answer: Answer) -> None:
         return
     for (row, col), (to_row, to_col) in pairwise(cells) if answer.is_path else ():
         turn = np.degrees(np.arctan2(row - to_row, to_col - col)) - 90
-        middle = (col + to_col) / 2, (row + to_row) / 2
-        arrow = {
-            "marker": (3, 0, turn),
-            "markersize": panel.cell * 0.45 * PT,
-            "scalex": False,
-            "scaley": False,
-        }
-        panel.ax.plot(*middle, color=style.PATH, zorder=3, **arrow)  # type: ignore[arg-type]
+        x, y, size = (col + to_col) / 2, (row + to_row) / 2, panel.cell * 0.45 * PT
+        panel.ax.add_artist(Line2D([x], [y], marker=(3, 0, turn), ms=size, color=style.PATH, zorder=3))
     for (row, col), times in Counter(cells).items():
         if times > 1 and panel.maze.in_bounds((row, col)):
             panel.ax.text(col + 0.45, row + 0.45, f"x{times}", ha="right", fontsize=panel.font * PT, zorder=5)

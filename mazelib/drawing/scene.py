@@ -54,11 +54,11 @@ class Scene:
 
     def maze_panel(self, title: str = "maze", retreats: bool = True) -> MazePanel:
         labels = {MazePanel.CURRENT: "current"}
-        labels |= {MazePanel.LEAVING: "retreat"} if self.run.descends and retreats else {}
-        labels |= (
-            {MazePanel.FRONTIER: "frontier"} if self.run.frontier and "frontier" not in self.hidden else {}
-        )
-        labels |= {MazePanel.VISITED: "visited"} if self.run.visited and "visited" not in self.hidden else {}
+        if self.run.descends and retreats:
+            labels[MazePanel.LEAVING] = "retreat"
+        for code, role in ((MazePanel.FRONTIER, "frontier"), (MazePanel.VISITED, "visited")):
+            if getattr(self.run, role) and role not in self.hidden:
+                labels[code] = role
         return MazePanel(self.run.maze, title, labels, "path")
 
     def visited_panel(self) -> VisitedPanel:

@@ -25,11 +25,11 @@ _AFTER_TAKING = [
 _ENTER = (
     "This is depth-first search (DFS). Write the stack with its top on the right. Step 1 enters S: it goes "
     "on the stack and is marked visited. Each later step looks at the cell on top. If that has an open "
-    "neighbor that is not yet visited{untried}, enter the first such neighbor: put it on top, mark it "
+    "neighbor that is not yet visited{}, enter the first such neighbor: put it on top, mark it "
     "visited, and give it an arrow in previous that points to the cell it was entered from."
 )
 _RETREAT = (
-    "If it has none, retreat from it: take it off the stack. {marks} Each retreat has a row of its own. "
+    "If it has none, retreat from it: take it off the stack. {} Each retreat has a row of its own. "
     'Say that the stack is S X Y, and Y has none. Then the action is "retreat from Y", the stack after it '
     "is S X, and nothing is newly visited. The next step looks at X again."
 )
@@ -41,21 +41,15 @@ _STOP_DESCENT = (
     "Stop after the step that enters E, and leave the stack as it is. "
     "If the stack becomes empty, stop: there is no path."
 )
-_DESCENT = [
-    _ENTER.format(untried=""),
-    _RETREAT.format(marks="It keeps its mark and its arrow."),
-    _STOP_DESCENT,
-]
-_BACKTRACKING = [
-    _ENTER.format(untried=", and that it has not led to since it was last entered"),
-    _RETREAT.format(marks="Rub out its mark and its arrow, so that it can be entered again."),
-    _STOP_DESCENT,
-]
 _RULES = {
     solvers.bfs: [_TAKE_OLDEST, *_AFTER_TAKING],
     solvers.dfs_stack: [_TAKE_NEWEST, *_AFTER_TAKING],
-    solvers.dfs: _DESCENT,
-    solvers.dfs_backtracking: _BACKTRACKING,
+    solvers.dfs: [_ENTER.format(""), _RETREAT.format("It keeps its mark and its arrow."), _STOP_DESCENT],
+    solvers.dfs_backtracking: [
+        _ENTER.format(", and that it has not led to since it was last entered"),
+        _RETREAT.format("Rub out its mark and its arrow, so that it can be entered again."),
+        _STOP_DESCENT,
+    ],
 }
 
 
@@ -66,11 +60,11 @@ def worked_steps(run: Run) -> int:
 
 def table_of(run: Run) -> list[list[str]]:
     """The head and the rows. A descent has no step 0: some have S on the stack before they enter it."""
-    head, before, *rows = trace_rows(run)
-    if not (run.descends and rows):
-        return [head, before, *rows]
-    rows[0][-1] = before[-1] or rows[0][-1]
-    return [head, *rows]
+    table = trace_rows(run)
+    if run.descends and run.last:
+        marked = table.pop(1)[-1]
+        table[1][-1] = marked or table[1][-1]
+    return table
 
 
 def worked_example(run: Run) -> str:
@@ -97,9 +91,7 @@ def rules_for(run: Run) -> tuple[list[str], Run] | None:
 
 def rules_from_source(run: Run) -> tuple[list[str], list[str]]:
     """For a search of another kind: what a step is, and the lines of the code to follow."""
-    step = (
-        "enters one cell or retreats from one" if run.descends else "takes one cell and tries its neighbors"
-    )
+    step = "enters a cell or retreats from one" if run.descends else "takes a cell and tries its neighbors"
     rules = [
         *_basics(run),
         f"Follow the code below until it returns. A step {step}. A cell that is taken out only to be "

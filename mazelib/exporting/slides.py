@@ -25,9 +25,8 @@ _WORDS = 150  # CSS pixels under the panels
 class _Slide:
     def __init__(self, run: Run, title: str, density: float) -> None:
         self.scene = Scene(run)
-        self.board = Board(
-            self.scene.panels(), replace(style.LECTURE, density=density), above=52, below=_WORDS
-        )
+        size = replace(style.LECTURE, density=density)
+        self.board = Board(self.scene.panels(), size, above=52, below=_WORDS)
         self.board.write(clipped(title, 85), 10, 23)
         self.board.write(markup.cut_off(run), 36, 15).set_color(style.TROUBLE)
         top = self.board.height - _WORDS
@@ -89,9 +88,8 @@ def _is_frame(file: Path) -> bool:
     """A frame is known by its width and by our palette, which no other program would write."""
     try:
         with Image.open(file) as image:
-            return (
-                image.width == 2 * style.LECTURE.width and image.getpalette() == style.palette().getpalette()
-            )
+            ours = image.getpalette() == style.palette().getpalette()
+            return ours and image.width == 2 * style.LECTURE.width
     except (OSError, Image.DecompressionBombError):
         return False
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from mazelib.drawing import style
 from mazelib.drawing.board import Board
-from mazelib.drawing.panels import MazePanel, PreviousPanel
+from mazelib.drawing.panels import PT, MazePanel, PreviousPanel
 from mazelib.drawing.scene import Scene
 from mazelib.exporting.rules import rules_for, rules_from_source, table_of, worked_example, worked_steps
 from mazelib.files import FilePath, as_path, staged
@@ -82,13 +82,13 @@ def _instructions(run: Run) -> tuple[list[str], list[str], Run]:
 
 
 def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
-    maze, worked = run.maze, worked_steps(run)
+    maze = run.maze
     prose, code, model = _instructions(run)
     panels = [MazePanel(maze, "maze"), PreviousPanel(maze, "previous")]
     above = 90 if key else 90 + _LINE * (len(prose) + len(code)) + 8
     height = Board(panels, _SIZE, above=above, keys=False).height
     board = Board(panels, _SIZE, above=above, below=_HEIGHT - height, keys=False)
-    arrows = Scene(model).previous_codes(model.at(model.last if key else worked))
+    arrows = Scene(model).previous_codes(model.at(model.last if key else worked_steps(run)))
     board.paint([(panels[0].blank(), run.path if key else None), (arrows, None)])
 
     label = f"maze {zlib.crc32(str(maze).encode()) % 10_000:04}"  # pairs a sheet with its key
@@ -96,9 +96,8 @@ def _pages(run: Run, heading: str, key: bool) -> list[Figure]:
     _write(pages[0], 40, 36, f"Answer key: {heading}" if key else heading, 19)
     _write(pages[0], 40, 66, f"{label}      {ending(run) if key else 'Name: ' + '_' * 40}", 12)
     for index, line in enumerate([] if key else [*prose, *code]):
-        _write(
-            pages[0], 40, 92 + _LINE * index, line, 11.5, "sans-serif" if index < len(prose) else "monospace"
-        )
+        family = "sans-serif" if index < len(prose) else "monospace"
+        _write(pages[0], 40, 92 + _LINE * index, line, 11.5, family)
 
     _table(pages, height + 14, run, f"{'Answer key, ' * key}{label}", key)
     return pages
@@ -133,17 +132,13 @@ def _height(row: list[str]) -> int:
 
 
 def _write(page: Figure, x: float, y: float, text: str, size: float, family: str = "sans-serif") -> None:
-    page.text(
-        x / _WIDTH, 1 - y / _HEIGHT, text, va="top", fontsize=size * 0.72, family=family, parse_math=False
-    )
+    left, top = x / _WIDTH, 1 - y / _HEIGHT
+    page.text(left, top, text, va="top", fontsize=size * PT, family=family, parse_math=False)
 
 
 def _row(page: Figure, y: float, tall: float, texts: list[str]) -> None:
     for x, text in zip(_COLUMNS, texts, strict=False):
         _write(page, x + 5, y + 7, text, 11)
-    top, bottom, xs = 1 - y / _HEIGHT, 1 - (y + tall) / _HEIGHT, [x / _WIDTH for x in _COLUMNS]
-    lines = [([xs[0], xs[-1]], [edge, edge]) for edge in (top, bottom)] + [
-        ([x, x], [top, bottom]) for x in xs
-    ]
-    for across, down in lines:
-        page.add_artist(Line2D(across, down, color="#777777", linewidth=0.5))
+    for left, right in pairwise(_COLUMNS):
+        corner, wide = (left / _WIDTH, 1 - y / _HEIGHT), (right - left) / _WIDTH
+        page.add_artist(Rectangle(corner, wide, -tall / _HEIGHT, fill=False, ec="#777777", lw=0.5))

@@ -53,10 +53,8 @@ class Comparison(Player):
         with self._reporting():
             self._load(maze)
             self._drop_board()
-            self._rescale(
-                self._last,
-                self._last if self.slider.value == self.slider.max else min(self.slider.value, self._last),
-            )
+            at_end = self.slider.value == self.slider.max
+            self._rescale(self._last, self._last if at_end else min(self.slider.value, self._last))
 
     def _board(self) -> Board:
         panels = [

@@ -15,6 +15,7 @@ from mazelib.widgets.base import View, button, note_html, styled
 from mazelib.words import count
 
 _CHOICES = 6
+_WHY: dict[str | None, str] = {"oldest": ": it had waited longest", "newest": ": it joined last"}
 
 
 class Quiz(View):
@@ -62,9 +63,8 @@ class Quiz(View):
             moment = self._run.at(self._run.last if over else self._seen(self._questions[asked]))
             self._cells = [] if over else self._choices(self._questions[asked])
             for index, choice in enumerate(self._buttons):
-                choice.description = choice.tooltip = (
-                    str(self._cells[index]) if index < len(self._cells) else ""
-                )
+                label = str(self._cells[index]) if index < len(self._cells) else ""
+                choice.description = choice.tooltip = label
                 choice.layout.display = None if choice.description else "none"
             self._image.value = self._png(self._scene.states(moment))
             self._frontier.value = markup.frontier_html(moment, mark=False)
@@ -79,9 +79,8 @@ class Quiz(View):
         run, maze, moment = self._run, self._run.maze, self._run.at(self._seen(step))
         waiting = moment.cells(run.frontier)
         if run.descends:
-            waiting = [
-                other for cell in waiting[::-1] for other in maze.neighbors(cell) if other not in waiting
-            ]
+            beside = (other for cell in waiting[::-1] for other in maze.neighbors(cell))
+            waiting = [other for other in beside if other not in waiting]
         near = [cell for cell in maze.around(moment.current or maze.start) if maze.in_bounds(cell)]
         likely = [run.at(step).current or maze.start, *waiting[:1], *waiting[-1:], *near, *waiting]
         return sorted(list(dict.fromkeys(likely))[:_CHOICES])
@@ -94,14 +93,12 @@ class Quiz(View):
             wrong = "That is a wall." if maze.in_bounds(guess) else "That is off the grid."
         elif guess in run.order[: moment.taken]:
             wrong = "It had been taken already."
+        elif run.descends:
+            wrong = "Another cell came first."
         else:
-            queued = "It had to wait its turn." if guess in waiting else "It was not waiting."
-            wrong = "Another cell came first." if run.descends else queued
+            wrong = "It had to wait its turn." if guess in waiting else "It was not waiting."
         if not (run.descends and run.frontier):
-            why = {"oldest": ": it had waited longest", "newest": ": it joined last"}.get(
-                run.takes_first or "", ""
-            )
-            return f"{wrong} It was {cell}{why}."
+            return f"{wrong} It was {cell}{_WHY.get(run.takes_first, '')}."
         parent = run.at(step).cells(run.frontier)[-2:][0]
         back = f"{moment.current} had no unvisited neighbor, so the search retreated to {parent}. "
         ways = dict(zip(maze.around(parent), maze.directions, strict=True))

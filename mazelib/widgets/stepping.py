@@ -33,9 +33,7 @@ def order_menu(maze: Maze) -> w.Dropdown:
 class Stepper(Player):
     """The widget that `stepper` returns."""
 
-    def __init__(
-        self, run: Run, lecture: bool = False, hide: Iterable[str] | str = (), step: int = 0
-    ) -> None:
+    def __init__(self, run: Run, lecture: bool, hide: Iterable[str] | str = (), step: int = 0) -> None:
         self._switches = Switches(PARTS, hide)
         super().__init__(f"{run.name} on the maze, with heatmaps of visited and previous.", run.last)
         self._size = style.LECTURE if lecture else style.LAPTOP
@@ -75,9 +73,9 @@ class Stepper(Player):
         self._code.value = '<div class="mz-heading">code: hidden</div>' if "code" in hidden else self._listing
 
     def _go(self, step: int) -> None:
-        by_line = self._by_line.value and self._run.ticks
+        run, step = self._run, min(step, self._run.last)
+        by_line = self._by_line.value and run.ticks
         self.slider.description = _BY_LINE if by_line else "step"
-        run = self._run
         self._rescale(*((run.ticks - 1, run.at(step).time) if by_line else (run.last, step)))
 
     def _change_mode(self) -> None:
@@ -85,14 +83,14 @@ class Stepper(Player):
             step = self._moment(self.slider.value).step
             if not self._run.ticks:
                 self._load(self._run)
-            self._go(min(step, self._run.last))
+            self._go(step)
 
     def _reorder(self) -> None:
         with self._reporting():
             step = self._moment(self.slider.value).step
             at_end = 0 < step == self._run.last
             self._load(run_solver(self._run.solver, self._run.maze.replace(directions=self._order.value)))
-            self._go(self._run.last if at_end else min(step, self._run.last))
+            self._go(self._run.last if at_end else step)
 
     def _still(self) -> bytes:
         if self._asks:

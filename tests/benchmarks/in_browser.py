@@ -1,6 +1,8 @@
 """The benchmarks in JupyterLab: from a slider's move to the picture on the screen."""
 
 import tempfile
+from contextlib import ExitStack
+from functools import cache
 from itertools import product
 from pathlib import Path
 from statistics import median
@@ -15,13 +17,13 @@ import ipywidgets as w, matplotlib.pyplot as plt, rows
 from mazelib import *
 maze = generate({side}, {side}, loops=0.1, seed=1)
 run = trace(bfs, maze)
-slider = w.IntSlider(max=len(run) - 1)
+slider, dragged = w.IntSlider(max=len(run) - 1), {dragged}
 """
 WAYS = {
     "ours": "box = stepper(bfs, maze); slider = box.slider",
     "the floor": """
 source, frames = stepper(bfs, maze), {}
-for source.slider.value in [*range(201), *rows.spread(slider.max)]:
+for source.slider.value in [*range(1 + dragged), *rows.spread(slider.max)]:
     frames[source.slider.value] = source._image.value
 image, forward = w.Image(value=frames[0], width=900), w.Button(tooltip="forward")
 slider.observe(lambda change: setattr(image, "value", frames[change.new]), "value")
@@ -85,35 +87,43 @@ TIMER = """async ([kind, values]) => {
   return times;
 }"""
 LIMITS = {21: 1.3, 201: 1.5}  # times the floor, by the maze's side
+OPEN = ExitStack()  # run.py closes it
 RSS = "__import__('psutil').Process().memory_info().rss"
 
 
-def browser():
-    with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
-        for side in LIMITS:
-            yield from lag(chromium, server, side)
+@cache
+def session():
+    """One Chromium and one server for all rows. Each tab still gets a kernel of its own."""
+    server = OPEN.enter_context(lab.serve(OPEN.enter_context(tempfile.TemporaryDirectory())))
+    return OPEN.enter_context(lab.chromium()), server
 
 
-def course():
-    with tempfile.TemporaryDirectory() as home, lab.serve(home) as server, lab.chromium() as chromium:
-        yield from lessons(chromium, server)
-        yield from memory(chromium, server)
-        yield many_steppers(chromium, server)
-
-
-def opened(chromium, server, side, way):
-    tab = lab.Tab(chromium, server, density=2)
-    setup = SETUP.format(folder=str(Path(__file__).parent), side=side)
+def opened(side, way, dragged=0):
+    tab = lab.Tab(*session(), density=2)
+    setup = SETUP.format(folder=str(Path(__file__).parent), side=side, dragged=dragged)
     tab.run(setup, WAYS[way] + "\nbox.add_class('bench')")
     tab.page.locator(".bench :is(img, canvas)").last.scroll_into_view_if_needed()
     tab.page.wait_for_timeout(2000)
     return tab
 
 
-def lag(chromium, server, side):
+def slider(side):
+    tabs = [opened(side, way) for way in ("ours", "the floor")]
+    places = spread(int(tabs[0].ask("slider.max")))
+    ours, floor = [], []
+    for some in places[:5], places[5:10], places[10:]:  # in turns, so that they share the machine's moods
+        for tab, times in zip(tabs, (ours, floor), strict=True):
+            times += tab.page.evaluate(TIMER, ["move", some])
+    for tab in tabs:
+        tab.close()
+    assert min(median(ours), median(floor)) > 0, "a picture never came"
+    yield within(f"slider to picture, {side}x{side}", median(ours), "the floor", median(floor), LIMITS[side])
+
+
+def lag(side):
     times = {}
     for ways in (["ours", "the floor"], ["`interact`"], ["ipympl"]):
-        tabs = {way: opened(chromium, server, side, way) for way in ways}
+        tabs = {way: opened(side, way, dragged=200) for way in ways}
         trials = {"move": spread(int(tabs[ways[0]].ask("slider.max")))}
         trials |= {"drag": [200], "clicks": [50]} if "ours" in ways else {}
         # The two that are held against each other take turns, so that they share the machine's moods.
@@ -133,30 +143,34 @@ def lag(chromium, server, side):
         yield within(f"after {what}, {size}", times["ours", kind], "the floor", times["the floor", kind], 4)
 
 
-def lessons(chromium, server):
+def lessons():
+    tab = lab.Tab(*session()).new("")  # loading JupyterLab takes longer than a lesson, so they share a page
     times, sizes = [], []
-    for lesson in sorted(server[0].glob("0?_*.ipynb")):
-        tab = lab.Tab(chromium, server).open(lesson.name)
+    for lesson in sorted(tab.folder.glob("0?_*.ipynb")):
+        tab.page.evaluate("window.jupyterapp.serviceManager.sessions.shutdownAll()")
+        tab.page.evaluate(f"{lab.PANEL}.dispose()")
+        tab.command("docmanager:open", path=lesson.name)
+        tab.page.wait_for_function(f"{lab.PANEL}?.sessionContext.session?.kernel?.status === 'idle'")
         began = perf_counter()
         tab.run_all()
         times.append(perf_counter() - began)
         sizes.append(int(tab.ask(RSS)) / 1e6)
-        tab.close()
+    tab.close()
     yield all_under("Run All, lessons 1 to 6", times, 15, "s", digits=1)
     yield all_under("kernel after it", sizes, 300, "MB", digits=0)
 
 
-def many_steppers(chromium, server):
+def many_steppers():
     cells = ["for _ in range(10): display(stepper(bfs, example()))"] * 10
-    tab = lab.Tab(chromium, server).run("from mazelib import *", *cells)
+    tab = lab.Tab(*session()).run("from mazelib import *", *cells)
     size = int(tab.ask(RSS)) / 1e6
     assert tab.page.locator(".mz-still").count() == 100
     tab.close()
-    return all_under("kernel with 100 open steppers", [size], 300, "MB", digits=0)
+    yield all_under("kernel with 100 open steppers", [size], 300, "MB", digits=0)
 
 
-def memory(chromium, server):
-    tab = opened(chromium, server, 21, "ours")
+def memory():
+    tab = opened(21, "ours")
 
     def moves(count):
         tab.ask(f"sum(setattr(slider, 'value', 37 * k % 200) is None for k in range({count}))")

@@ -4,7 +4,7 @@ import gc
 import subprocess
 import sys
 import tracemalloc
-from functools import partial
+from functools import cache, partial
 from random import Random
 from statistics import median
 
@@ -19,6 +19,7 @@ from scipy.sparse import coo_array, csgraph
 from mazelib import Maze, bfs, dfs, generate, parse, shortest_path, stepper, trace
 
 
+@cache
 def looped(side):
     return generate(side, side, loops=0.1, seed=1)
 
@@ -80,21 +81,28 @@ def tracing():
         kept = traced_bytes(partial(trace, solver, room))[0] / room.walls.size
         what = f"kept by `trace({solver.__name__})`, open 501x501"
         yield what, f"{kept:.0f} bytes a cell", "", "", verdict(kept <= 64, "at most 64")
-    yield from growth("`stepper(bfs)`", lambda maze: partial(stepper, bfs, maze))
-    yield from growth("`shortest_path`", lambda maze: partial(shortest_path, maze))
-    yield from growth("`parse`", lambda maze: partial(parse, str(maze)))
+    tasks = {
+        "`stepper(bfs)`": lambda maze: partial(stepper, bfs, maze),
+        "`shortest_path`": lambda maze: partial(shortest_path, maze),
+        "`parse`": lambda maze: partial(parse, str(maze)),
+    }
+    for name, task in tasks.items():
+        yield from time_growth(name, task)
+        yield from memory_growth(task)
 
 
-def scaling():
-    yield from growth("`trace(bfs)`", lambda maze: partial(trace, bfs, maze))
+def traced_bfs(maze):
+    return partial(trace, bfs, maze)
 
 
-def growth(name, task):
-    """Ten times the cells should cost at most ten times the time and the memory."""
-    small, large = task(looped(317)), task(looped(1001))
-    before, after = in_turns([small, large], 3)
+def time_growth(name, task):
+    """Ten times the cells should cost at most ten times the time."""
+    before, after = in_turns([task(looped(317)), task(looped(1001))], 3)
     yield within(f"{name}, 1001x1001", after, "317x317", before, 10)
-    before, after = (traced_bytes(action)[1] / 1e6 for action in (small, large))
+
+
+def memory_growth(task):
+    before, after = (traced_bytes(task(looped(side)))[1] / 1e6 for side in (317, 1001))
     target = verdict(after <= 10 * before, "within 10x")
     yield "its peak memory", f"{after:.0f} MB", f"317x317 {before:.1f} MB", f"{after / before:.2f}x", target
 

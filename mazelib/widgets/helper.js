@@ -52,13 +52,14 @@ function noticeDeath({ box, onEnd }, model) {
 }
 
 // Shift+Enter scrolls to the next cell before this one has its output. Scroll back while the view
-// takes its size, unless the user has moved on.
+// takes its size, unless the user has moved on. A key that the view takes is no moving on.
 function comeIntoSight({ box, listen, onEnd }) {
   const cell = box.closest(".jp-Cell");
   const justRun = () => [cell, cell?.nextElementSibling].some((near) => near?.matches(".jp-mod-active"));
   const observer = new ResizeObserver(() => justRun() && box.scrollIntoView({ block: "nearest" }));
   for (const part of [box, cell]) if (part) observer.observe(part);
-  for (const type of ["wheel", "keydown", "pointerdown", "touchstart"]) listen(window, type, () => observer.disconnect());
+  for (const type of ["wheel", "pointerdown", "touchstart"]) listen(window, type, () => observer.disconnect());
+  listen(document, "keydown", () => observer.disconnect()); // takeKeys stops its keys at the window
   onEnd(() => observer.disconnect());
 }
 

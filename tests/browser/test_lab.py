@@ -8,6 +8,11 @@ from mazelib.cli import lessons
 
 expect.set_options(timeout=30_000)
 IMPORT = "from mazelib import *"
+PAGE_DOWN_BEFORE_THE_REPLAY_IS_PAINTED = """() => new MutationObserver((_, observer) => {
+    if (!document.querySelector(".mz .mz [role=status]")) return;
+    observer.disconnect();
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown", bubbles: true}));
+}).observe(document.body, {childList: true, subtree: true})"""
 
 
 def fits_on_screen(tab, widget):
@@ -188,9 +193,8 @@ def test_a_lecture_report_and_its_replay_fit_one_screen_and_take_the_keys(tab):
     report.locator("img[alt]").click()
     expect(report.locator(".mz-report b").first).to_have_css("font-size", "20px")
     assert fits_on_screen(tab, report)
+    page.evaluate(PAGE_DOWN_BEFORE_THE_REPLAY_IS_PAINTED)
     page.keyboard.press("b")
-    expect(page.locator(".mz .mz [role=status]")).to_contain_text("Step 2.")
-    page.keyboard.press("PageDown")
     expect(page.locator(".mz-sentence")).to_contain_text("Step 3.")
     expect(report).to_be_in_viewport(ratio=0.99)
     assert fits_on_screen(tab, report)

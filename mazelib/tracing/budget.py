@@ -66,7 +66,7 @@ class Budget:
         cpu = _cpu_time()
         self._used += cpu - self._cpu
         self._slow += max(0.0, cpu - self._cpu - (self.ran - self._ran_then) * QUICK_LINE)
-        self._cpu, self._ran_then, self.due = cpu, self.ran, time.perf_counter() + 0.002
+        self._cpu, self._ran_then, self.due = cpu, self.ran, time.perf_counter() + 0.01
         if self.left < 0 or self._slow > SECONDS_OF_SLOW_LINES * self.growth:
             return "endless"
         if self._used > 0.03:

@@ -2,13 +2,15 @@
 
 import queue
 from collections import deque
+from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from mazelib.tracing.budget import Budget
 from mazelib.tracing.lines import Line
-from mazelib.tracing.recording import Call, Recording
+from mazelib.tracing.recording import Recording
 from mazelib.tracing.tables import GridWatch, is_nested_grid
 from mazelib.tracing.values import cell_in
 from mazelib.tracing.watches import DictWatch, ListWatch, SetWatch, Watch
@@ -20,7 +22,9 @@ class Containers:
         self.by_key: dict[object, Watch] = {}
         self.settled: set[Line] = set()  # lines that write to a table which is watched already
         self.has_defaults = False  # is any of them a defaultdict?
-        self._written_by: dict[Line, Watch] = {}
+        self._rows: dict[
+            int, tuple[object, int, object]
+        ] = {}  # by the id of a row: its grid, its index, itself
         self._holding: dict[int, Watch] = {}  # by the id of its target
         # Side by side, so that one quick comparison tells whether any has changed its length.
         self._sized: list[Watch] = []
@@ -30,6 +34,10 @@ class Containers:
     def holding(self, value: object) -> Watch | None:
         watch = self._holding.get(id(value))
         return watch if watch and watch.target is value else None
+
+    def is_row(self, value: object) -> bool:
+        """A row is watched as a part of its grid."""
+        return id(value) in self._rows
 
     def watch(self, key: object, name: str, value: Any, time: int) -> Watch | None:
         kind, target = _watch_for(value)
@@ -60,70 +68,62 @@ class Containers:
         index = self._sized.index(watch)
         self.targets[index], self.sizes[index] = target, len(watch.target)
 
-    def note_sizes(self, call: Call, ran: Line, time: int) -> None:
+    def note_targets(self, frame: FrameType, ran: Line, time: int) -> bool:
+        """Look at just the entries that a line wrote. True if that showed a change for each of them."""
+        seen = 0
+        for expression in ran.targets:
+            with suppress(Exception):  # the line may have failed, or changed its own key
+                container, key = eval(expression, frame.f_globals, frame.f_locals)
+                seen += self._note_target(container, key, time)
+        explained = seen == len(ran.targets) >= ran.writes
+        if explained:
+            self.settled.add(ran)
+        return explained
+
+    def _note_target(self, container: Any, key: object, time: int) -> bool:
+        if id(container) in self._rows:
+            container, row, _ = self._rows[id(container)]
+            key = row, key
+        seen = False
+        for index, watch in enumerate(self._sized):  # under two names, it has two watches
+            if watch.target is container:
+                if not (seen := watch.table.look_at(key, time)):
+                    break
+                self.sizes[index] = len(container)
+        return seen
+
+    def note_sizes(self, ran: Line, time: int) -> None:
         for index, watch in enumerate(self._sized):
             if len(watch.target) != self.sizes[index]:
                 self.sizes[index] = len(watch.target)
-                if isinstance(watch, SetWatch):
-                    watch.guesses = _latest_cells(call)
                 if watch.lost and len(watch.bound) == 1:  # it is huge, and still growing
                     self.budget.charge(5 * len(watch.target))
                 watch.look(time, ran)
-            elif ran.overwrites and not watch.names.isdisjoint(ran.loads):
-                watch.look(time)
 
-    def note_overwrite(self, call: Call, ran: Line, time: int) -> None:
-        known = self._written_by.get(ran)
-        if known and not known.lost:  # the one grid that this line writes to
-            before, known.guesses = len(known.stays), _latest_cells(call)
-            known.look(time)
-            if len(known.stays) > before:
-                return
-        found, others = False, []
-        for watch in self._sized:
-            table = getattr(watch, "grid", None) or watch
-            if not watch.names.isdisjoint(ran.loads):
-                before, table.guesses = (
-                    len(table.stays),
-                    _latest_cells(call) if ran.writes == 1 else (),
-                )
-                (watch if table.lost else table).look(time)
-                found |= table.keyed and len(watch.bound) == 1 and len(table.stays) > before
-                if found and isinstance(table, GridWatch) and ran.writes == 1 and len(table.stays) > before:
-                    self._written_by[ran] = table
-            elif isinstance(table, GridWatch):
-                others.append(watch)
-        for watch in () if found else others:  # it may be written under another name, as in row[c] = 1
-            watch.look(time)
+    def note_overwrite(self, ran: Line, time: int) -> None:
+        """Look at all that a line names, and at every grid, which may be written through another name."""
+        self.settled.discard(ran)
+        for watch, size in zip(self._sized, self.sizes, strict=True):
+            suspect = isinstance(watch.table, GridWatch) or not watch.names.isdisjoint(ran.loads)
+            if suspect and len(watch.target) == size:  # the others are for `note_sizes`
+                watch.look(time)
 
     def find_grids(self, line: Line) -> None:
         """Just before a write by index: a list may be a grid, which has its shape only once it is built."""
-        maze, named = self.recording.maze, 0
+        maze = self.recording.maze
         for watch in self._sized:
-            if type(watch) is ListWatch and not watch.lost and not (watch.grid and not watch.grid.lost):
-                target = watch.target
-                long = len(target) >= min(maze.walls.size, 16) and not watch.names.isdisjoint(line.loads)
-                if is_nested_grid(target, maze) or (long and not watch.grid and type(target[0]) is not list):
-                    if watch.grid:
-                        self.recording.watches.remove(watch.grid)
-                    watch.grid = self.new(GridWatch, watch, watch.name)
-                    watch.grid.names = watch.names
-                    watch.grid.bind(target, 0)
-            table = getattr(watch, "grid", None) or watch
-            if table.keyed and not table.lost and line.writes == 1 and not watch.names.isdisjoint(line.loads):
-                named += 1
-        lists = (w for w in self._sized if type(w) is ListWatch and not w.grid)
-        if named and all(w.names.isdisjoint(line.loads) for w in lists):
-            self.settled.add(line)
-
-
-def _latest_cells(call: Call) -> list[Any]:
-    """The cells that a call assigned last, whole or as two numbers."""
-    last = call.assigned[-2:]
-    if len(last) == 2 and type(last[0][2]) is type(last[1][2]) is int:
-        return [(last[0][2], last[1][2])]
-    values = [value for _, _, value, _ in call.assigned[-3:]]
-    return [value for value in values if type(value) is tuple and cell_in(value)]
+            if type(watch) is not ListWatch or watch.lost or watch.table is not watch:
+                continue
+            target, named = watch.target, not watch.names.isdisjoint(line.loads)
+            long = named and len(target) >= min(maze.walls.size, 16) and type(target[0]) is not list
+            nested = is_nested_grid(target, maze)
+            if nested or (long and not watch.grid):
+                if watch.grid:
+                    self.recording.watches.remove(watch.grid)
+                watch.grid = self.new(GridWatch, watch, watch.name)
+                watch.grid.names = watch.names
+                watch.grid.bind(target, 0)
+                self._rows |= {id(row): (target, index, row) for index, row in enumerate(target) if nested}
 
 
 def _watch_for(value: Any) -> tuple[type[Watch] | None, Any]:

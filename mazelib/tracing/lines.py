@@ -31,6 +31,8 @@ class Line:
     stores: list[str] = field(default_factory=list)  # variables
     # Attributes that it sets, each with the expression for its owner; None where that can't be repeated.
     sets: list[tuple[str, CodeType | None]] = field(default_factory=list)
+    # For `grid[r][c] = 1` or `seen.add(cell)`, an expression for each (container, key). It only saves time.
+    targets: list[CodeType] = field(default_factory=list)
     plain: bool = True  # it stores only variables of its own
     body: int | None = None  # of a `for` statement, the line that runs next unless the loop is over
     resizes: bool = False  # may change the length of a container
@@ -71,6 +73,8 @@ def describe(code: CodeType, filename: str) -> dict[int, Line]:
                 line.sets.append((name, _owner(code, before, op)))
             else:
                 line.loads.add(name) if verb == "LOAD" else line.stores.append(name)
+        if op.opname == "STORE_SUBSCR" or (op.opname == "CALL" and "add" in line.loads):
+            line.targets += filter(None, [_target(code, op)])
         if op.opname == "CONTAINS_OP":
             line.searched.update([name for _, name in _named(before)][-1:])
         if isinstance(op.argval, CodeType) and op.argval.co_name in COMPREHENSIONS:
@@ -122,20 +126,39 @@ def _note_tests(lines: dict[int, Line], ops: list[dis.Instruction]) -> None:
 
 
 def _owner(code: CodeType, before: dis.Instruction, op: dis.Instruction) -> CodeType | None:
-    """For `cells[r][c].seen = True`, the expression `cells[r][c]`, unless it calls something."""
+    """For `cells[r][c].seen = True`, the expression `cells[r][c]`, if it can be repeated."""
     if "ATTR" not in before.opname and (names := list(_named(before))) and names[-1][0] == "LOAD":
         return compile(names[-1][1], "<owner>", "eval")
+    target = _expression(code, op)
+    return _repeatable(target.value) if isinstance(target, ast.Attribute) else None
+
+
+def _target(code: CodeType, op: dis.Instruction) -> CodeType | None:
+    match _expression(code, op):
+        case ast.Subscript(container, key) | ast.Call(ast.Attribute(container, "add"), [key]):
+            return _repeatable(ast.Tuple([container, key], ast.Load()))
+    return None
+
+
+def _expression(code: CodeType, op: dis.Instruction) -> ast.expr | None:
+    """What an instruction was compiled from, if that is one expression on one line."""
     place = op.positions
     if not place or place.lineno is None or place.lineno != place.end_lineno:
         return None
     text = linecache.getline(code.co_filename, place.lineno).encode()[place.col_offset : place.end_col_offset]
     try:
-        target = ast.parse(text, mode="eval").body
+        return ast.parse(text, mode="eval").body
     except (SyntaxError, ValueError):  # Python has not kept the source
         return None
-    if not isinstance(target, ast.Attribute) or any(isinstance(n, ast.Call) for n in ast.walk(target)):
-        return None
-    return compile(ast.Expression(target.value), "<owner>", "eval")
+
+
+def _repeatable(expression: ast.expr) -> CodeType | None:
+    """The expression compiled, unless it assigns or calls anything but `len`."""
+    for node in ast.walk(expression):
+        calls = isinstance(node, ast.Call) and ast.unparse(node.func) != "len"
+        if calls or isinstance(node, ast.NamedExpr | ast.Yield | ast.Await):
+            return None
+    return compile(ast.fix_missing_locations(ast.Expression(expression)), "<repeated>", "eval")
 
 
 @lru_cache(maxsize=256)

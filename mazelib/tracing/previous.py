@@ -1,6 +1,6 @@
 """Finds `previous`: links, each from a cell to the neighbor that was being taken when the link was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mazelib.geometry import distance
 from mazelib.maze import Cell
@@ -51,7 +51,7 @@ def _parent_readings(found: Found, search: Search, recording: Recording) -> Iter
 
 def _in_table(watch: Watch, search: Search, recording: Recording) -> Iterator[Links]:
     """A dict, a grid or an attribute that gives each cell its parent."""
-    began = max([search.takes[0].time - 1, *watch.bound[:1]])
+    began = search.began_for(watch)
     values = (
         [stay.value for stay in watch.stays if stay.born > began] if watch.keyed and not watch.lost else []
     )
@@ -65,15 +65,17 @@ def _in_table(watch: Watch, search: Search, recording: Recording) -> Iterator[Li
             for s in stays
             if s.born > began and s.value is not None and not same(s.value, blanks.get(s.what))
         ]
-        founds = [found_at_home(stay.value, homes) for stay in made]
-        sample = next((f for s, f in zip(made, founds, strict=True) if s.what != search.order[0]), {})
+        sample = next((found_at_home(s.value, homes) for s in made if s.what != search.order[0]), {})
         for reading in _parent_readings(sample, search, recording):
+            founds = (found_at_home(stay.value, homes) for stay in made)
             if links := _links(made, founds, reading, search, recording):
                 yield sorted(links + _unwritten(blanks, links, reading, search), key=lambda link: link.born)
                 return
 
 
-def _links(made: Links, founds: list[Found], reading: Reading, search: Search, recording: Recording) -> Links:
+def _links(
+    made: Links, founds: Iterable[Found], reading: Reading, search: Search, recording: Recording
+) -> Links:
     links = []
     for stay, found in zip(made, founds, strict=True):
         parent = reading.cell(found)

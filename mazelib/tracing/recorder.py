@@ -15,6 +15,7 @@ from mazelib.tracing.values import UNCHANGING, glimpse, is_data
 from mazelib.tracing.watches import Watch
 
 _UNSET = object()
+_NOTHING_RAN = Line(compile("", "", "exec"), 0)
 
 
 @dataclass(slots=True)
@@ -69,10 +70,11 @@ class Recorder:
             # A line event fires before its line runs, so `running.line` is the one that has just run.
             ran, number = running.line, frame.f_lineno
             if ran.resizes or (containers.has_defaults and ran.indexes):
+                explained = ran.targets and containers.note_targets(frame, ran, time)
+                if ran.overwrites and not explained:
+                    containers.note_overwrite(ran, time)
                 if list(map(len, containers.targets)) != containers.sizes:
-                    containers.note_sizes(running.call, ran, time)
-                elif ran.overwrites:
-                    containers.note_overwrite(running.call, ran, time)
+                    containers.note_sizes(ran, time)
             if ran.stores and (ran.body is None or ran.body == number) and event != "exception":
                 now = frame.f_locals
                 for name in ran.stores:
@@ -125,17 +127,16 @@ class Recorder:
         caller = self._frames.get(back) if back else None
         containers = self._containers
         if caller and list(map(len, containers.targets)) != containers.sizes:  # as in go(stack.pop())
-            containers.note_sizes(caller.call, caller.line, time)
-        first = lines[code.co_firstlineno]
+            containers.note_sizes(caller.line, time)
         call = Call(
-            first.code,
+            lines[code.co_firstlineno].code,
             time,
             caller.call if caller else None,
             caller.line if caller else None,
             back.f_lasti if back is frame.f_back and back else -1,
         )
         self.recording.calls.append(call)
-        running = self._frames[frame] = _Running(call, lines, Line(code, first.number), rebinds=self._rebinds)
+        running = self._frames[frame] = _Running(call, lines, _NOTHING_RAN, rebinds=self._rebinds)
         for name, value in frame.f_locals.items():
             self._assign(running, name, value, time)
         for name in outer:
@@ -170,6 +171,8 @@ class Recorder:
         text: Text = None
         if type(value) in UNCHANGING:
             assigned.append((time, name, value, None))
+        elif self._containers.is_row(value):
+            assigned.append((time, name, None, "<a row of a grid>".__str__))
         elif is_data(value):
             handed = self._containers.holding(value)
             if handed and time == running.call.began:
@@ -184,7 +187,8 @@ class Recorder:
             if type(value) is list:  # a path that is passed down may be changed later
                 value = value[:] if len(value) < 8 else [value[0], value[-1]]
             assigned.append((time, name, value, text))
-            assigned += [(time, f"{name}.{part}", None, watch) for part, watch in inside.items()]
+            for part, watch in inside.items():
+                assigned.append((time, f"{name}.{part}", None, watch))
 
     def _note_attributes(self, running: _Running, time: int) -> None:
         settings, running.setting, code = running.setting, [], running.call.code
@@ -192,6 +196,7 @@ class Recorder:
             self._objects.note_set(settings, running.values.get(code.co_varnames[0]), time)
             return
         self._objects.note_set(settings, None, time)
-        for name, held in running.values.items():  # its text is out of date
-            if any(held is owner for owner, _, _ in settings) and not self._objects.holds_containers(held):
+        changed = {id(owner) for owner, _, _ in settings if not self._objects.holds_containers(owner)}
+        for name, held in running.values.items() if changed else ():
+            if id(held) in changed:  # its text is out of date
                 self._assign(running, name, held, time)

@@ -58,6 +58,10 @@ class Search:
             tops.append(way[-1] if way else take.cell)
         return tops
 
+    def began_for(self, watch: Watch) -> int:
+        """The tick up to which what a variable holds is only its setting up."""
+        return max([self.takes[0].time - 1, *watch.bound[:1]])
+
     def current(self, time: int) -> Cell:
         """The cell that the search was working from at a tick."""
         return self._currents[max(0, bisect_right(self._times, time) - 1)]
@@ -93,8 +97,7 @@ class Search:
 def containers(recording: Recording) -> Iterator[tuple[Watch, list[Stay[Found]]]]:
     """Each variable that could be a frontier, with its items: one item came into it first, and alone."""
     for watch in recording.watches:
-        grid = getattr(watch, "grid", None)
-        items = [] if watch.lost or (grid and not grid.lost) else watch.items()
+        items = [] if watch.lost or watch.table is not watch else watch.items
         if items and (len(items) == 1 or items[1].born > items[0].born):
             yield watch, items
 

@@ -1,6 +1,7 @@
 """Two more kinds of watch, for tables that are not dicts: a grid, and one attribute of many objects."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import compress, count
 from operator import ne
 from typing import Any
@@ -13,6 +14,7 @@ from mazelib.tracing.values import ITSELF, Found, cells_in
 from mazelib.tracing.watches import Stay, Watch
 
 _PLAIN = (int, float, str, np.generic)
+_NUMPY = (np.ndarray, np.generic)
 _CHUNK = 64  # a flat list is compared in pieces of this length
 
 
@@ -44,6 +46,7 @@ class GridWatch(Watch):
         written = {stay.what[ITSELF] for stay in self.stays if 0 < stay.born <= time}
         return f"<{'list' if self._flat else 'grid'}{f', {len(written)} written' if not self.lost else ''}>"
 
+    @cached_property
     def items(self) -> list[Stay[Found]]:
         """A queue kept in an array holds what has been written into it."""
         written = [stay for stay in self.stays if stay.born] if self._flat else []
@@ -57,8 +60,27 @@ class GridWatch(Watch):
             self._begin()
             return
         for key, value in self._array_changes() if isinstance(self.target, np.ndarray) else self._changes():
-            self._live[key].died = time
-            self._live[key] = self.join({ITSELF: key}, time, value)
+            self._update(key, value, time)
+
+    def compare_at(self, key: Any, time: int) -> bool:
+        if self._shared or key not in self._live:
+            return False
+        grid, old = self.target, self._live[key]
+        if isinstance(grid, np.ndarray):
+            copy, index, value = self._copy, key, grid[key]
+        elif self._flat:
+            copy, index, value = self._copy[key // _CHUNK], key % _CHUNK, grid[key]
+        else:
+            copy, index, value = self._copy[key[0]], key[1], grid[key[0]][key[1]]
+        if same(_plain(value), old.value):
+            return False
+        copy[index] = value
+        self._update(old.what[ITSELF], _plain(value), time)
+        return True
+
+    def _update(self, key: Any, value: object, time: int) -> None:
+        self._live[key].died = time
+        self._live[key] = self.join({ITSELF: key}, time, value)
 
     def _begin(self) -> None:
         grid = self.target
@@ -67,7 +89,7 @@ class GridWatch(Watch):
             self._copy, grid = grid.copy(), grid.tolist()
         else:
             self._flat = not is_nested_grid(grid, self.maze)
-            self._shared = len(set(map(id, grid))) < len(grid)  # as in [[False] * cols] * rows
+            self._shared = not self._flat and len(set(map(id, grid))) < len(grid)  # as in [row] * rows
             self._copy = [list(row) for row in self._rows()]
         if self._flat:
             values: dict[Any, Any] = dict(enumerate(grid))
@@ -85,18 +107,12 @@ class GridWatch(Watch):
     def _changes(self) -> list[tuple[Any, Any]]:
         rows, changes = self._rows(), []
         self.lost |= len(rows) != len(self._copy)
-        guessed = None
-        for row in self.guesses[0] if self.guesses and not (self._flat or self._shared) else ():
-            if 0 <= row < len(rows) and rows[row] != self._copy[row]:
-                guessed = row
-                break
-        for row in compress(count(), map(ne, rows, self._copy)) if guessed is None else [guessed]:
+        for row in compress(count(), map(ne, rows, self._copy)):
             new, old = rows[row], self._copy[row]
             self.lost |= len(new) != len(old)
             for col in compress(count(), map(ne, new, old)):
                 old[col] = new[col]
                 changes.append((row * _CHUNK + col if self._flat else (row, col), new[col]))
-        self.guesses = ()
         return [] if self.lost else changes
 
     def _array_changes(self) -> list[tuple[Any, Any]]:
@@ -110,7 +126,7 @@ class GridWatch(Watch):
         for place in sorted({index // size for index in differ.tolist()}):
             key = place if self._flat else divmod(place, grid.shape[1])
             value = self._copy[key] = grid[key]
-            changes.append((key, value.tolist() if isinstance(value, np.ndarray | np.generic) else value))
+            changes.append((key, _plain(value)))
         return changes
 
 
@@ -127,6 +143,7 @@ class FieldWatch(Watch):
         self._first: dict[int, tuple[object, object]] = {}
         self._live: dict[int, Stay[Found]] = {}
 
+    @cached_property
     def items(self) -> list[Stay[Found]]:
         return []
 
@@ -137,6 +154,10 @@ class FieldWatch(Watch):
         if not same(new, first):
             self._live[id(owner)] = self.join({ITSELF: id(owner)}, time, new)
             self.owners.append(owner)
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, _NUMPY) else value
 
 
 def same(a: object, b: object) -> bool:

@@ -21,6 +21,7 @@ UNCHANGING = {int, bool, float, str, complex, tuple, type(None)}
 _NOT_DATA = (FunctionType, BuiltinFunctionType, MethodType, ModuleType, type, GenericAlias, UnionType, Maze)
 _FAR = 2**30
 _PAIRS, _SEQUENCES, _WHOLE = (tuple, list, np.ndarray), (list, tuple, deque), (int, np.integer)
+_SCALARS = (int, float, str, np.generic, type(None))
 _NO_CELLS = (str, float, set, Maze, type(None))
 _MOST_PARTS, _MOST_VALUES = 7, 8
 
@@ -99,9 +100,14 @@ def cells_in(value: Any) -> Found:
             number = None
             if cell := cell_in(part):
                 found[*place, key] = cell
-            elif not isinstance(part, _NO_CELLS) and not _is_many_objects(part):
+            elif not (isinstance(part, _NO_CELLS) or _is_many_objects(part) or _goes_on(place, key)):
                 inside.append(((*place, key), part))
     return found
+
+
+def _goes_on(place: Place, key: int | str) -> bool:
+    """A parent's parent, or the link after the next, is not worth a look."""
+    return isinstance(key, str) and key in place
 
 
 def _is_many_objects(value: object) -> bool:
@@ -169,6 +175,8 @@ def trail_in(value: Any) -> Sequence[object] | None:
 
 def glimpse(value: Any) -> Callable[[], str]:
     """`brief(value)` as it is now, but worked out later: most are never looked at."""
+    if isinstance(value, _SCALARS) or (type(value) is tuple and cell_in(value)):
+        return partial(brief, value)
     if isinstance(value, dict):
         return partial(_listed, dict, list(islice(value.items(), 6)), len(value), 6)
     if isinstance(value, (list, deque, set)) and value:

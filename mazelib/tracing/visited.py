@@ -85,7 +85,7 @@ def _reached(search: Search, recording: Recording) -> dict[Cell, int]:
 
 
 def _ways_to_mark(watch: Watch, search: Search, recording: Recording) -> Iterator[Marks]:
-    began = max([search.takes[0].time - 1, *watch.bound[:1]])
+    began = search.began_for(watch)
     for stays in entries(watch, began, search.reading, recording):
         if marks := _marks(watch, stays, began, search.order[0], recording):
             yield marks

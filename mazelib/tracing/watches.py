@@ -4,18 +4,18 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, count, islice
 from operator import is_, is_not, itemgetter
 from typing import Any, Generic, TypeVar
 
-from mazelib.maze import Cell, Maze
+from mazelib.maze import Maze
 from mazelib.tracing.budget import Budget
 from mazelib.tracing.lines import Line
 from mazelib.tracing.timeline import NEVER
 from mazelib.tracing.values import ITSELF, Found, attributes, cells_in, glimpse, trail_in
 
 What = TypeVar("What")
-_REMOVES = {"remove", "discard", "pop", "clear", "difference_update"}
 
 
 @dataclass(slots=True, eq=False)
@@ -40,12 +40,16 @@ class Watch:
         self.target: Any = None
         self.stays: list[Stay[Found]] = []
         self.bound: list[int] = []  # the ticks at which the name got a new object
-        self.guesses: Sequence[Cell] = ()  # what may have changed; a hit saves a look at the whole
         self.lost = False  # given up: its stays are not the whole truth
         self._texts: list[tuple[int, Callable[[], str]]] = []
         self._seen: set[object] = set()
         self._churn = self._joins = 0
         self.reset()
+
+    @property
+    def table(self) -> "Watch":
+        """The watch that sees its writes by index."""
+        return self
 
     def reset(self) -> None:
         """Set up the copy that changes are found against."""
@@ -54,14 +58,22 @@ class Watch:
         """Bring the stays up to date, after this line has run."""
         raise NotImplementedError
 
+    def compare_at(self, key: Any, time: int) -> bool:
+        """The same for one entry, which a line has written. False if that does not show the change."""
+        return False
+
     def text(self) -> Callable[[], str]:
         return glimpse(self.target)
 
     def text_at(self, time: int) -> str:
         return self._texts[max(0, bisect_right(self._texts, time, key=itemgetter(0)) - 1)][1]()
 
+    @cached_property
     def items(self) -> list[Stay[Found]]:
-        """The stays of the things that it holds, as a queue or a stack would. None is an empty slot."""
+        """The stays of the things that it holds, as a queue or a stack would. None is an empty slot.
+
+        Ask only once the run is over.
+        """
         return [stay for stay in self.stays if stay.value is not None or self.keyed]
 
     def bind(self, target: Any, time: int) -> None:
@@ -79,6 +91,12 @@ class Watch:
             except Exception:  # odd contents must not crash the learner's function
                 self.lost = True
         self._texts.append((time, self.text()))
+
+    def look_at(self, key: object, time: int) -> bool:
+        changed = not self.lost and self.compare_at(key, time)
+        if changed:
+            self._texts.append((time, self.text()))
+        return changed
 
     def fits(self, size: int) -> bool:
         """Could so many items be about this maze? If not, give up."""
@@ -102,6 +120,10 @@ class ListWatch(Watch):
         self._items: list[object] = []
         self._live: list[Stay[Found]] = []
         self.grid: Watch | None = None  # takes over while the list is written by index
+
+    @property
+    def table(self) -> Watch:
+        return self.grid if self.grid and not self.grid.lost else self
 
     def contents(self) -> list[object]:
         return list(self.target) if self.fits(len(self.target)) else []
@@ -207,31 +229,35 @@ class ChainWatch(ListWatch):
     def text(self) -> Callable[[], str]:
         return f"<{len(self._items)} linked>".__str__
 
+    @cached_property
     def items(self) -> list[Stay[Found]]:
         return [stay for stay in self.stays if stay.what]  # a dummy link holds nothing
 
 
 class SetWatch(Watch):
     def reset(self) -> None:
-        self._items: set[object] = set()
         self._live: dict[object, Stay[Found]] = {}
+        self._items: set[object] = set()  # its keys again, since two sets are compared most quickly
 
     def compare(self, time: int, line: Line | None) -> None:
         if not self.fits(len(self.target)):
             return
-        new: set[object] = {
-            guess for guess in self.guesses if guess in self.target and guess not in self._items
-        }
-        if line is None or line.loads & _REMOVES or len(self._items) + len(new) != len(self.target):
-            new = self.target - self._items
-            self.budget.charge(len(self.target) // 4)
-        for item in new:
-            self._live[item] = self.join(cells_in(item), time, True)
-        self._items |= new
-        if len(self._items) != len(self.target):
-            for item in self._items - self.target:
-                self._live.pop(item).died = time
-                self._items.remove(item)
+        self.budget.charge(len(self.target) // 4)
+        for item in self.target - self._items:
+            self._add(item, time)
+        for item in self._items - self.target if len(self._items) != len(self.target) else ():
+            self._live.pop(item).died = time
+            self._items.remove(item)
+
+    def compare_at(self, key: Any, time: int) -> bool:
+        is_new = len(self.target) == len(self._items) + 1 and key in self.target and key not in self._items
+        if is_new and self.fits(len(self.target)):
+            self._add(key, time)
+        return is_new
+
+    def _add(self, item: object, time: int) -> None:
+        self._items.add(item)
+        self._live[item] = self.join(cells_in(item), time, True)
 
 
 class DictWatch(Watch):
@@ -256,12 +282,24 @@ class DictWatch(Watch):
             self.budget.charge(len(new))
         for key in changed:
             # A line that only reads a defaultdict adds its default, which is no entry of the learner's.
-            default = line and not line.overwrites and key not in old and hasattr(new, "default_factory")
-            if key in self._live:
-                self._live.pop(key).died = time
-            if key not in new:
-                del old[key]
-                continue
-            old[key] = new[key]
-            if not default:
-                self._live[key] = self.join(cells_in(key), time, new[key])
+            if line and not line.overwrites and key not in old and hasattr(new, "default_factory"):
+                old[key] = new[key]
+            else:
+                self._update(key, time)
+
+    def compare_at(self, key: Any, time: int) -> bool:
+        old, new = self._items, self.target
+        alone = len(new) == len(old) + (key not in old)
+        changed = alone and key in new and old.get(key, old) is not new[key]
+        if changed and self.fits(len(new)):
+            self._update(key, time)
+        return changed
+
+    def _update(self, key: object, time: int) -> None:
+        if key in self._live:
+            self._live.pop(key).died = time
+        if key in self.target:
+            value = self._items[key] = self.target[key]
+            self._live[key] = self.join(cells_in(key), time, value)
+        else:
+            del self._items[key]

@@ -106,7 +106,7 @@ def _next_level(
     """The container that is filled while `watch` is used up, and then handed over to it."""
     handed = Counter(stay.what for stay in stays[1:])
     for other in recording.watches:
-        items = [] if other is watch or other.lost or other.keyed else other.items()
+        items = [] if other is watch or other.lost or other.keyed else other.items
         cells = [reading.cell(item.what) for item in items]
         fed = [Stay(c, i.born, i.died, i.value, i.trail) for c, i in zip(cells, items, strict=True) if c]
         if fed and fed[0].born <= stays[0].born:  # it began as the first level itself

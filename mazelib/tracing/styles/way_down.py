@@ -24,6 +24,8 @@ from mazelib.tracing.watches import ChainWatch, Stay
 
 def searches(recording: Recording) -> Iterator[Search]:
     for watch, items in containers(recording):
+        if len(items) > 1 and items[0].died < items[1].born:
+            continue  # the start left before the next cell came: a worklist
         lines = recording.lines_naming(watch)
         peeked = isinstance(watch, ChainWatch) or any(line.peeks for line in lines)
         if not (peeked or any(item.died < NEVER for item in items)):
@@ -44,24 +46,27 @@ def searches(recording: Recording) -> Iterator[Search]:
 
 def _stacked(stays: list[Stay[Cell]]) -> list[Stay[Cell]] | None:
     """The stays, if each was pushed on a neighbor and was popped before that neighbor."""
-    kept, stack = stays[:1], stays[:1]
+    stays = _without_rewrites(stays)
+    stack = stays[:1]
     for stay in stays[1:]:
         while stack and stack[-1].died <= stay.born:
-            if (stack[-1].what, stack[-1].died) == (stay.what, stay.born):  # as in stack[-1] = cell, tried
-                stack[-1].died = stay.died
-                break
             stack.pop()
-        else:
-            if not stack or distance(stack[-1].what, stay.what) != 1 or stay.born == stack[-1].born:
-                return None
-            stack.append(stay)
-            kept.append(stay)
-    # The cells beneath a stay must outlast it.
-    stack = []
-    for stay in kept:
-        while stack and stack[-1].died <= stay.born:
-            stack.pop()
-        if stack and stay.died > stack[-1].died:
+        if not stack or distance(stack[-1].what, stay.what) != 1:
+            return None
+        if stay.born == stack[-1].born or stay.died > stack[-1].died:
             return None
         stack.append(stay)
+    return stays
+
+
+def _without_rewrites(stays: list[Stay[Cell]]) -> list[Stay[Cell]]:
+    """After `stack[-1] = cell, tried`, the new item only goes on with the stay of the old."""
+    kept: list[Stay[Cell]] = []
+    ending: dict[tuple[Cell, int], Stay[Cell]] = {}
+    for stay in stays:
+        whole = ending.pop((stay.what, stay.born), stay)
+        if whole is stay:
+            kept.append(stay)
+        whole.died = stay.died
+        ending[stay.what, stay.died] = whole
     return kept

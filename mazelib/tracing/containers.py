@@ -2,9 +2,8 @@
 
 import queue
 from collections import deque
-from contextlib import suppress
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,11 +14,13 @@ from mazelib.tracing.tables import GridWatch, is_nested_grid
 from mazelib.tracing.values import cell_in
 from mazelib.tracing.watches import DictWatch, ListWatch, SetWatch, Watch
 
+Kind = TypeVar("Kind", bound=Watch)
+
 
 class Containers:
     def __init__(self, recording: Recording, budget: Budget) -> None:
         self.recording, self.budget = recording, budget
-        self.by_key: dict[object, Watch] = {}
+        self._by_key: dict[object, Watch] = {}
         self.settled: set[Line] = set()  # lines that write to a table which is watched already
         self.has_defaults = False  # is any of them a defaultdict?
         self._rows: dict[
@@ -43,15 +44,17 @@ class Containers:
         kind, target = _watch_for(value)
         if not kind:
             return None
-        watch = self.by_key.get((key, kind)) or self.new(kind, (key, kind), name)
+        if (key, kind) not in self._by_key:
+            self._by_key[key, kind] = self.new(kind, name)
+        watch = self._by_key[key, kind]
         if watch.target is not target:
             if twin := self.holding(target):
                 twin.names |= watch.names
             self.bind(watch, target, time)
         return watch
 
-    def new(self, kind: type[Watch], key: object, name: str) -> Watch:
-        watch = self.by_key[key] = kind(name, self.recording.maze, self.budget)
+    def new(self, kind: type[Kind], name: str) -> Kind:
+        watch = kind(name, self.recording.maze, self.budget)
         self.recording.watches.append(watch)
         return watch
 
@@ -72,9 +75,11 @@ class Containers:
         """Look at just the entries that a line wrote. True if that showed a change for each of them."""
         seen = 0
         for expression in ran.targets:
-            with suppress(Exception):  # the line may have failed, or changed its own key
+            try:
                 container, key = eval(expression, frame.f_globals, frame.f_locals)
                 seen += self._note_target(container, key, time)
+            except Exception:  # the line has failed, or has changed its own key
+                return False
         explained = seen == len(ran.targets) >= ran.writes
         if explained:
             self.settled.add(ran)
@@ -120,7 +125,7 @@ class Containers:
             if nested or (long and not watch.grid):
                 if watch.grid:
                     self.recording.watches.remove(watch.grid)
-                watch.grid = self.new(GridWatch, watch, watch.name)
+                watch.grid = self.new(GridWatch, watch.name)
                 watch.grid.names = watch.names
                 watch.grid.bind(target, 0)
                 self._rows |= {id(row): (target, index, row) for index, row in enumerate(target) if nested}

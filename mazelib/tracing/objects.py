@@ -19,6 +19,8 @@ class Objects:
         self.containers = containers
         self._inside: dict[int, tuple[object, dict[str, Watch]]] = {}  # the watched attributes of objects
         self._called: dict[int, str] = {}  # the first variable to hold each of those objects
+        self._fields: dict[tuple[type, str], FieldWatch] = {}
+        self._chains: list[ChainWatch] = []
         self._instances: Counter[type] = Counter()
         self._unknowable: set[str] = set()  # attributes that were set on an object that we could not name
 
@@ -26,11 +28,11 @@ class Objects:
         return id(owner) in self._inside and bool(self._inside[id(owner)][1])
 
     def is_unfit(self, watch: FieldWatch) -> bool:
-        """Has it missed a change, or is it only a queue's own counter?"""
-        alone = len(set(map(id, watch.owners))) == 1
-        return (alone and self.holds_containers(watch.owners[0])) or not watch.names.isdisjoint(
-            self._unknowable
-        )
+        """Has it missed a change, or is it only a queue's own counter or link?"""
+        missed = not watch.names.isdisjoint(self._unknowable)
+        counts = len(set(map(id, watch.owners))) == 1 and self.holds_containers(watch.owners[0])
+        links = any(chain.onward in watch.names and chain.is_a_queue for chain in self._chains)
+        return missed or counts or links
 
     def look_inside(self, name: str, owner: object, time: int) -> dict[str, Watch]:
         """Watch the containers of an object that is one of a few, such as a home-made queue."""
@@ -41,11 +43,10 @@ class Objects:
             self._inside[id(owner)] = owner, {}
             for part, value in list(attributes(owner).items())[:30]:
                 self._watch_attribute(name, owner, part, value, time)
-        if name != "self":
-            self._called.setdefault(id(owner), name)
         inside = self._inside[id(owner)][1]
-        for part, watch in inside.items():
-            if watch.name.startswith("self.") and name != "self":
+        if name != "self" and id(owner) not in self._called:
+            self._called[id(owner)] = name
+            for part, watch in inside.items():
                 watch.name = f"{name}.{part}"
         return inside
 
@@ -62,8 +63,9 @@ class Objects:
             and (held := attributes(value))
         ):
             if any(each is None or type(each) is type(value) for each in held.values()):
-                inside[part] = self.containers.new(ChainWatch, (id(owner), part), f"{name}.{part}")
-                inside[part].bind((owner, part), time)
+                chain = inside[part] = self.containers.new(ChainWatch, f"{name}.{part}")
+                chain.bind((owner, part), time)
+                self._chains.append(chain)
             self.look_inside(part, value, time)
 
     def about_to_set(self, frame: FrameType, line: Line) -> list[Setting]:
@@ -86,11 +88,10 @@ class Objects:
             if id(owner) in self._inside:
                 self._watch_attribute(self._called.get(id(owner), "self"), owner, part, value, time)
             if value is not old and owner is not being_made:
-                field = containers.by_key.get((kind, part))
-                field = field or containers.new(FieldWatch, (kind, part), f"{kind.__name__}.{part}")
-                assert isinstance(field, FieldWatch)
-                field.set(owner, old, value, time)
+                if (kind, part) not in self._fields:
+                    self._fields[kind, part] = containers.new(FieldWatch, f"{kind.__name__}.{part}")
+                self._fields[kind, part].set(owner, old, value, time)
         parts = {part for owner, part, _ in settings if owner is not being_made}
-        for watch in containers.recording.watches if parts else ():
-            if type(watch) is ChainWatch and (not watch.onward or parts & {watch.onward, watch.target[1]}):
-                watch.look(time)
+        for chain in self._chains if parts else ():
+            if not chain.onward or chain.onward in parts or chain.target[1] in parts:
+                chain.look(time)

@@ -9,7 +9,7 @@ from mazelib.tracing.budget import Budget
 from mazelib.tracing.containers import Containers
 from mazelib.tracing.lines import Line, describe
 from mazelib.tracing.objects import Objects, Setting
-from mazelib.tracing.recording import Call, Recording, Text
+from mazelib.tracing.recording import Call, Recording
 from mazelib.tracing.tables import FieldWatch
 from mazelib.tracing.values import UNCHANGING, glimpse, is_data
 from mazelib.tracing.watches import Watch
@@ -166,29 +166,28 @@ class Recorder:
             self._assign(running, name, value, time)
 
     def _assign(self, running: _Running, name: str, value: object, time: int) -> None:
-        running.values[name], assigned = value, running.call.assigned
+        running.values[name], call = value, running.call
         running.watched.pop(name, None)
-        text: Text = None
         if type(value) in UNCHANGING:
-            assigned.append((time, name, value, None))
+            call.assigned.append((time, name, value, None))
+        elif self._objects.holds_containers(value):
+            call.assigned.append((time, name, value, self._objects.look_inside(name, value, time)))
         elif self._containers.is_row(value):
-            assigned.append((time, name, None, "<a row of a grid>".__str__))
+            call.assigned.append((time, name, None, "<a row of a grid>".__str__))
         elif is_data(value):
-            handed = self._containers.holding(value)
-            if handed and time == running.call.began:
-                handed.names.add(name)  # what a call is handed is the caller's variable under another name
-                text = handed
-            else:
-                text = self._containers.watch((running.call.code.co_qualname, name), name, value, time)
-            if isinstance(text, Watch):
-                running.watched[name] = text, text.target
-            inside = {} if text else self._objects.look_inside(name, value, time)
-            text = text or (f"<{type(value).__name__}>".__str__ if inside else glimpse(value))
+            watch = self._watch(call, name, value, time)
+            if watch:
+                running.watched[name] = watch, watch.target
+            text = watch or self._objects.look_inside(name, value, time) or glimpse(value)
             if type(value) is list:  # a path that is passed down may be changed later
                 value = value[:] if len(value) < 8 else [value[0], value[-1]]
-            assigned.append((time, name, value, text))
-            for part, watch in inside.items():
-                assigned.append((time, f"{name}.{part}", None, watch))
+            call.assigned.append((time, name, value, text))
+
+    def _watch(self, call: Call, name: str, value: object, time: int) -> Watch | None:
+        if time == call.began and (handed := self._containers.holding(value)):
+            handed.names.add(name)  # what a call is handed is the caller's variable under another name
+            return handed
+        return self._containers.watch((call.code.co_qualname, name), name, value, time)
 
     def _note_attributes(self, running: _Running, time: int) -> None:
         settings, running.setting, code = running.setting, [], running.call.code

@@ -16,8 +16,9 @@ from mazelib.tracing.timeline import NEVER, unpack
 from mazelib.tracing.values import brief
 from mazelib.tracing.watches import Watch
 
-# How a variable is shown: by its watch, by a text taken at the time, or (None) by its unchanging value.
-Text = Watch | Callable[[], str] | None
+# How a variable is shown: by its watch, by those of its attributes, by a text taken at the time, or (None) by
+# its unchanging value.
+Text = Watch | dict[str, Watch] | Callable[[], str] | None
 
 
 @dataclass(slots=True, eq=False)
@@ -76,10 +77,17 @@ class Recording:
         if made is not None and call.began == made and call.caller:
             call, tick = call.caller, made - 1
         then = call.assigned[: bisect_right(call.assigned, tick, key=itemgetter(0))]
+
+        def text_of(watch: Watch) -> str:
+            return watch.text_at(time if len(watch.bound) == 1 else tick)
+
         shown = {}
         for name, (value, text) in {name: (value, text) for _, name, value, text in then}.items():
             if isinstance(text, Watch):
-                shown[name] = text.text_at(time if len(text.bound) == 1 else tick)
+                shown[name] = text_of(text)
+            elif isinstance(text, dict):
+                shown[name] = f"<{type(value).__name__}>"
+                shown |= {f"{name}.{part}": text_of(w) for part, w in text.items() if w.bound[0] <= tick}
             else:
                 shown[name] = text() if text else brief(value)
         return shown

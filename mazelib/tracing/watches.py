@@ -137,24 +137,30 @@ class ListWatch(Watch):
             self.grid.look(time)
             if not self.grid.lost:
                 return
-        if not (line and self._changed_at_one_end(time, line)):
+        if not self._changed_at_one_end(time, line):
             self._compare_all(time, popped=bool(line and line.pops))
 
-    def _changed_at_one_end(self, time: int, line: Line) -> bool:
+    def _changed_at_one_end(self, time: int, line: Line | None) -> bool:
         """The usual changes, append and popleft, are seen without going through the items."""
         old, new = self._items, self.target
-        if len(old) < 2 or len(new) < 2:
+        if not line or len(old) < 2 or len(new) < 2:
             return False
         if len(new) == len(old) + 1 and "append" in line.loads and new[0] is old[0] and new[-2] is old[-1]:
-            old.append(new[-1])
-            self._live.append(self._add(new[-1], time))
-            self.fits(len(new))
-            return True
-        if len(new) == len(old) - 1 and "popleft" in line.loads and new[0] is old[1] and new[-1] is old[-1]:
-            del old[0]
-            self._live.pop(0).died = time
-            return True
-        return False
+            self._join_at_the_back(new[-1], time)
+        elif len(new) == len(old) - 1 and "popleft" in line.loads and new[0] is old[1] and new[-1] is old[-1]:
+            self._leave_at_the_front(time)
+        else:
+            return False
+        return True
+
+    def _join_at_the_back(self, item: object, time: int) -> None:
+        self._items.append(item)
+        self._live.append(self._add(item, time))
+        self.fits(len(self._items))
+
+    def _leave_at_the_front(self, time: int) -> None:
+        del self._items[0]
+        self._live.pop(0).died = time
 
     def _compare_all(self, time: int, popped: bool) -> None:
         old, new = self._items, self.contents()
@@ -210,6 +216,21 @@ class ChainWatch(ListWatch):
     """A linked list. Its target is the object and the attribute that hold the first link."""
 
     onward = ""  # the attribute that leads to the next link, once there are two
+    is_a_queue = False  # it has grown at the back, so `onward` leads to no parent
+
+    def _changed_at_one_end(self, time: int, line: Line | None) -> bool:
+        old, first = self._items, getattr(self.target[0], self.target[1], None)
+        if len(old) < 2:
+            return False
+        beyond = getattr(old[-1], self.onward, None)
+        if first is old[1] and beyond is None:
+            self._leave_at_the_front(time)
+        elif first is old[0] and beyond is not None and getattr(beyond, self.onward, None) is None:
+            self._join_at_the_back(beyond, time)
+            self.is_a_queue = True
+        else:
+            return False
+        return True
 
     def contents(self) -> list[object]:
         owner, part = self.target

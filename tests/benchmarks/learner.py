@@ -11,12 +11,7 @@ from wrong_solvers import WRONG, slip
 
 from mazelib import check, trace
 
-TRACED = {
-    "a set and a dict": right.bfs_list_and_set,
-    "nested lists": right.bfs_walls_only,
-    "nodes": object_solvers.nodes_with_a_parent,
-    "a home-made linked queue": object_solvers.a_linked_queue,
-}
+TRACED = [*object_solvers.LIKE_BFS, *(solver for solver in right.RIGHT if solver.__name__.startswith("bfs"))]
 
 
 def nothing(frame, event, arg):
@@ -29,18 +24,20 @@ def under_an_empty_trace(solver, maze):
     sys.settrace(None)
 
 
+def traced_and_floor(solver, maze):
+    turns = [
+        (seconds(lambda: trace(solver, maze), 1), seconds(lambda: under_an_empty_trace(solver, maze), 1))
+        for _ in range(3)
+    ]
+    return tuple(map(median, zip(*turns, strict=True)))
+
+
 def learner():
     maze = room(51, 51)
-    for style, solver in TRACED.items():
-        turns = [
-            (
-                seconds(lambda s=solver: trace(s, maze), 1),
-                seconds(lambda s=solver: under_an_empty_trace(s, maze), 1),
-            )
-            for _ in range(5)
-        ]
-        ours, floor = map(median, zip(*turns, strict=True))
-        yield within(f"`trace` of a BFS with {style}, open 51x51", ours, "an empty `settrace`", floor, 20)
+    pairs = sorted((traced_and_floor(solver, maze) for solver in TRACED), key=lambda pair: pair[0] / pair[1])
+    for which, (ours, floor) in (("median", pairs[len(pairs) // 2]), ("worst", pairs[-1])):
+        what = f"`trace` of a learner's BFS, open 51x51, the {which} of {len(pairs)} styles"
+        yield within(what, ours, "an empty `settrace`", floor, 20)
 
     failing, passing = [], []
     for _, function, *edits in WRONG.values():

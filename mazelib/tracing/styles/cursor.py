@@ -34,8 +34,9 @@ def searches(recording: Recording) -> Iterator[Search]:
             and (len(items) < 2 or items[0].died < items[1].born)
         ):
             continue  # cells leave it as they are taken: a worklist
-        for line in _readers(watch, recording):
-            for reading, stays in read_stays(items, recording):
+        readers = _readers(watch, recording)
+        for reading, stays in read_stays(items, recording) if readers else ():
+            for line in readers:
                 for takes in _picks(line, stays, reading, recording):
                     if search := _waiting(watch, line, reading, stays, takes, recording):
                         yield mark_skips(search, recording)

@@ -79,10 +79,8 @@ def _report(exam: Exam, function: Callable[..., object], strict: bool) -> Report
         headline = f"{exam.name} has a gap left: line {gap[1]} still holds three dots. Fill it in."
         return Report(False, headline, _attempted=False, _pointer=Pointer(*gap, hint=""))
     finding, pointer = diagnose(exam, program, finding, strict)
-    notes = tuple(note for note in exam.notes if note.startswith("Some books"))
-    return Report(
-        False, f"{exam.name} is not right yet: {finding.mistake.title}.", finding, notes, _pointer=pointer
-    )
+    headline = f"{exam.name} is not right yet: {finding.mistake.title}."
+    return Report(False, headline, finding, finding.notes, _pointer=pointer)
 
 
 def _doubt(exam: Exam, function: Callable[..., object]) -> str | None:

@@ -38,6 +38,7 @@ def _import(*args: Any, **options: Any) -> object:
 
 
 _BUILTINS = vars(builtins) | {"input": str, "__import__": _import}
+EMPTY = ("set()", "[]", "{}", "deque()", "dict()", "list()")
 _CONTAINERS = (list, set, dict, deque, np.ndarray)
 
 
@@ -165,7 +166,7 @@ class Program:
         """Such as a list of offsets, if it is still as the source has it; or an empty container."""
         if name not in self.values or not isinstance(node, ast.Assign) or len(_bound_by(node)) > 1:
             return False
-        if ast.unparse(node.value) in ("set()", "[]", "{}", "deque()", "dict()", "list()"):
+        if ast.unparse(node.value) in EMPTY:
             return True
         try:
             return (

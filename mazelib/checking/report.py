@@ -28,6 +28,7 @@ class Finding:
     run: Run | None = None
     step: int = 0  # the first that goes wrong
     by_order: bool = False  # the answer is right, and only the way to it is wrong
+    notes: tuple[str, ...] = ()
     # Where the paths can't show it: what is counted, and a number for each cell in theirs and in a right one.
     numbers: tuple[str, dict[Cell, int], dict[Cell, int]] | None = None
 

@@ -38,6 +38,7 @@ _RUNAWAYS = 4  # after so many, the rest of a round is left out
 _WITNESSES = 5  # runs that must be borne out before the order is judged
 _PATIENCE = 100_000  # lines, after which a mistake already found is reported as it is
 _SETTING_UP = 200_000  # lines that a solver may spend before it searches
+_SOME_BOOKS = 'Some books do call this DFS, and it does find a path: it passes as "path".'
 _HABITS = {
     "pop(0)": "pop(0) on line {} moves every other item of the list, which is slow in a large maze. "
     "A deque's popleft() does not.",
@@ -217,7 +218,7 @@ class SearchExam(Exam):
         if finding.mistake in _BY_RULE and self._lawless:  # it only happened to look like a stack
             return replace(self._shrunk(finding), mistake=_BY_RULE[finding.mistake])
         if finding.mistake is Mistake.STACK_SWAP and not any(map(self._wrong, mazes.rounds()[1])):
-            self.notes['Some books do call this DFS, and it does find a path: it passes as "path".'] = None
+            return replace(self._shrunk(finding), notes=(_SOME_BOOKS,))
         named = (self._swapped() or self._lost_direction()) if finding.mistake in _VAGUE else None
         return named or self._shrunk(finding)
 

@@ -196,10 +196,14 @@ def misses_the_path(case: Case) -> Symptom | None:
         return Symptom(Mistake.MISSED, "It returns None although it reaches the end.")
     if not run.descends and (waiting := run.at(run.last).cells(run.frontier)):
         return Symptom(Mistake.MISSED, f"It returns None while {waiting[0]} is still waiting.")
-    for step, cell in zip(case.steps, case.order, strict=True) if run.frontier else ():
-        if passed := [other for other in case.maze.neighbors(cell) if other not in joined]:
+    for step, cell in zip(case.steps, case.order, strict=True):
+        passed = next((other for other in case.maze.neighbors(cell) if other not in joined), None)
+        if passed and run.frontier:
             never = "is never entered" if run.descends else "never joins"
-            text = f"It returns None. It takes {cell}, but its open neighbor {passed[0]} {never}."
+            text = f"It returns None. It takes {cell}, but its open neighbor {passed} {never}."
+            return Symptom(Mistake.MISSED, text, step)
+        if passed and passed != case.maze.end:  # its steps are its questions to the maze
+            text = f"It returns None. It asks for the neighbors of {cell}, but never for those of {passed}."
             return Symptom(Mistake.MISSED, text, step)
     return Symptom(Mistake.MISSED, "It returns None.")
 

@@ -46,7 +46,7 @@ class Clues:
     def visible(self, texts: Iterable[str], at: ast.AST) -> list[str]:
         """Those expressions whose variables all exist in the function around a node."""
         elsewhere = self._all_locals - set(self.piece.locals_at(at))
-        return [text for text in texts if elsewhere.isdisjoint(_names_in(text))]
+        return [text for text in texts if elsewhere.isdisjoint(names_in(text))]
 
     @cached_property
     def _all_locals(self) -> set[str]:
@@ -83,6 +83,10 @@ class Clues:
     def is_own_call(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in self.own_functions
 
+    def calls_itself(self, function: ast.FunctionDef) -> bool:
+        called = (self.piece.code(call.func) for call in self.piece.every(ast.Call, function))
+        return any(name.rpartition(".")[2] == function.name for name in called)
+
     @cached_property
     def mazes(self) -> list[str]:
         """The expressions that are used as a Maze."""
@@ -97,7 +101,8 @@ class Clues:
     def _ends(self, attribute: str, place: int) -> list[str]:
         """`maze.start`, or in `solve(grid, start, end)` the parameter at that place."""
         functions = self.piece.every(ast.FunctionDef)
-        given = [f.args.args[place].arg for f in functions[:1] if len(f.args.args) >= 3]
+        outer = [f for f in functions[:1] if len(f.args.args) >= 3 and not self.calls_itself(f)]
+        given = [function.args.args[place].arg for function in outer]
         copies = [
             self.piece.code(each.targets[0])
             for each in self.piece.every(ast.Assign)
@@ -244,5 +249,5 @@ class Clues:
         return [name for name in distinct([*used, *self._made_as("[", "deque(")]) if name not in self.tables]
 
 
-def _names_in(text: str) -> set[str]:
+def names_in(text: str) -> set[str]:
     return set(re.findall(r"(?<![.\w])[^\W\d]\w*", text))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from mazelib.checking.edits.clues import ADDS, Clues, is_pair, method_of
 from mazelib.checking.piece import Change, Piece
+from mazelib.checking.program import EMPTY
 
 
 def _handing_up(piece: Piece, clues: Clues, at: ast.stmt, call: str) -> Iterator[Change]:
@@ -107,6 +108,22 @@ def global_container(piece: Piece, clues: Clues) -> Iterator[Change]:
         uses = [name for name in piece.every(ast.Name, function) if name.id in changed]
         emptying = "\n".join(f"{name}.clear()" for name in changed)
         yield piece.change(uses[0] if uses else function, piece.before(_first_statement(function), emptying))
+
+
+def class_container(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A container in the body of a class, where each object needs its own."""
+    for function in piece.every(ast.FunctionDef):
+        owner = piece.parent.get(function)
+        if isinstance(owner, ast.ClassDef) and function.name == "__init__":
+            shared = [each for each in owner.body if isinstance(each, ast.Assign) and _is_empty(each.value)]
+            own = "\n".join(f"self.{piece.code(each)}" for each in shared)
+            removals = [piece.lifted(each)[0] for each in shared]
+            if shared:
+                yield piece.change(shared[0], *removals, piece.before(_first_statement(function), own))
+
+
+def _is_empty(value: ast.expr) -> bool:
+    return ast.unparse(value) in EMPTY
 
 
 def _is_changed(name: str, clues: Clues) -> bool:

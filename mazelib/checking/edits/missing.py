@@ -4,40 +4,48 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise, permutations, product
 
-from mazelib.checking.edits.clues import ADDS, LEAVES, LOOPS, TAKES, Clues, distinct, method_of
+from mazelib.checking.edits.clues import ADDS, LEAVES, LOOPS, TAKES, Clues, distinct, method_of, names_in
 from mazelib.checking.piece import Change, Piece
 
 _GIVING_UP = ("return", "return None", "return False")
 
 
-def _is_repeated(piece: Piece, head: ast.stmt) -> bool:
+def _is_repeated(piece: Piece, clues: Clues, head: ast.stmt) -> bool:
     """Does the block under this statement run for every cell, in a loop or in a recursive function?"""
     if isinstance(head, LOOPS) or piece.is_within(head, LOOPS):
         return True
     function = head if isinstance(head, ast.FunctionDef) else piece.function_of(head)
-    if function is None:
-        return False
-    return any(piece.code(call.func).endswith(function.name) for call in piece.every(ast.Call, function))
+    return function is not None and clues.calls_itself(function)
 
 
 def _at_the_end(piece: Piece, block: list[ast.stmt], line: str) -> Change:
     return piece.change(piece.every(ast.stmt, block[-1])[-1], piece.after(block[-1], line))
 
 
+def _is_idle_in(line: str, piece: Piece, head: ast.stmt) -> bool:
+    """Would the line only repeat itself there: in a loop over neighbors, with none of that loop's variables?"""
+    loop = next((each for each in (head, *piece.ancestors(head)) if isinstance(each, ast.For)), None)
+    own = {name.id for name in piece.every(ast.Name, loop) if isinstance(name.ctx, ast.Store)}
+    return loop is not None and own.isdisjoint(names_in(line))
+
+
 def adding(
     piece: Piece, clues: Clues, lines: list[str], repeated: bool = True, end_first: bool = False
 ) -> Iterator[Change]:
     """Each of these lines in each gap of the blocks that are repeated, or that are not; innermost first."""
-    for head, block in sorted(piece.blocks(), key=lambda each: -len(piece.indent(each[1][0]))):
-        if _is_repeated(piece, head) != repeated:
-            continue
+    places = [
+        (head, block, line)
+        for head, block in sorted(piece.blocks(), key=lambda each: -len(piece.indent(each[1][0])))
+        if _is_repeated(piece, clues, head) == repeated
+        for line in clues.visible(lines, block[0])
+    ]
+    for head, block, line in sorted(places, key=lambda place: _is_idle_in(place[2], piece, place[0])):
         has_docstring = isinstance(head, ast.FunctionDef) and ast.get_docstring(head)
         statements = block[1:] if has_docstring else block
-        for line in clues.visible(lines, block[0]):
-            changes = [piece.change(statement, piece.before(statement, line)) for statement in statements]
-            if not isinstance(block[-1], LEAVES):
-                changes.append(_at_the_end(piece, block, line))
-            yield from reversed(changes) if end_first else changes
+        changes = [piece.change(statement, piece.before(statement, line)) for statement in statements]
+        if not isinstance(block[-1], LEAVES):
+            changes.append(_at_the_end(piece, block, line))
+        yield from reversed(changes) if end_first else changes
 
 
 def _marks(piece: Piece, clues: Clues, cell: str) -> Iterator[str]:
@@ -122,6 +130,14 @@ def answer(piece: Piece, clues: Clues) -> Iterator[Change]:
             lines = ["break", "continue"] if isinstance(head, ast.If) else []
             lines += [f"return {value}" for value in distinct(stored + clues.visible(answers, block[-1]))]
             yield from (_at_the_end(piece, block, line) for line in lines)
+
+
+def recursion(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A helper looks at the neighbors, and never calls itself with one."""
+    for test in (each.test for each in piece.every(ast.If) if piece.is_within(each, ast.For)):
+        function = piece.function_of(test)
+        if function and function is not piece.tree and not clues.calls_itself(function):
+            yield from (piece.replace(test, f"{function.name}({cell})") for cell in clues.cells)
 
 
 def outer_variable(piece: Piece, clues: Clues) -> Iterator[Change]:

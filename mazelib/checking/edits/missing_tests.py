@@ -78,11 +78,20 @@ def guard(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.change(acts[0], piece.before(acts[0], f"if {must_not}:\n\t{leave}"))
 
 
+def _like_their_own(piece: Piece, clues: Clues, cell: str) -> Iterator[str]:
+    """The code's own tests of a table, such as `far[other] == -1` or `not seen[r][c]`, for another cell."""
+    for look, _ in clues.lookups:
+        test, table = piece.parent[look], clues.table_of(look)
+        if table in clues.tables and isinstance(test, ast.Compare | ast.UnaryOp):
+            yield piece.code(test).replace(piece.code(look), clues.entry(table, cell))
+
+
 def no_path(piece: Piece, clues: Clues) -> Iterator[Change]:
     not_empty = clues.lists + [f"not {piece.code(owner)}.empty()" for _, owner in clues.calls("get")]
     for loop, test in product(piece.every(ast.While), not_empty):
         yield piece.replace(loop.test, test)
     tests = [f"{end} not in {name}" for end, name in product(clues.ends, [*clues.searched, *clues.tables])]
+    tests += [test for end in clues.ends for test in _like_their_own(piece, clues, end)]
     unlinked = [
         f"{clues.entry(t, cell)} is None" for t, cell in product(clues.tables, clues.ends + clues.cells[:2])
     ]

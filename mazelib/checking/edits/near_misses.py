@@ -114,8 +114,8 @@ def end_of_the_frontier(piece: Piece, clues: Clues) -> Iterator[Change]:
     looks = (look for look in piece.every(ast.Subscript) if piece.code(look.slice) in ("0", "-1"))
     takes += [(look, look.value) for look in looks if piece.code(look.value) in clues.lists]
     for take, owner in takes:
-        for way in ("popleft()", "pop()", "pop(0)"):
-            yield piece.replace(take, f"{piece.code(owner)}.{way}")
+        for way in (".popleft()", ".pop()", ".pop(0)", "[-1]"):
+            yield piece.replace(take, piece.code(owner) + way)
 
 
 def word(piece: Piece, clues: Clues) -> Iterator[Change]:

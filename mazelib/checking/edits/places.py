@@ -1,6 +1,7 @@
 """Edits that move a statement, or take one away."""
 
 import ast
+import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -49,6 +50,16 @@ def needless_else(piece: Piece, clues: Clues) -> Iterator[Change]:
         if block is getattr(head, "orelse", None) and len(block) == 1:
             start = piece.whole_lines(getattr(head, "body", block)[-1])[1]
             yield piece.change(block[0], (start, piece.whole_lines(block[0])[1], ""))
+
+
+def else_of_the_loop(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """The `else` of a loop's last `if`, where it is meant for the loop itself."""
+    for loop in piece.every(ast.For):
+        last = loop.body[-1]
+        if isinstance(last, ast.If) and last.orelse and not loop.orelse:
+            start, end = piece.whole_lines(last.body[-1])[1], piece.whole_lines(last)[1]
+            moved = piece.before(loop, textwrap.dedent(piece.text[start:end]))[2]
+            yield piece.change(last.orelse[0], (start, end, moved))
 
 
 def move(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -12,7 +12,7 @@ dependencies:
   - nbconvert>=7.16
   - nbclient>=0.10
   - anywidget>=0.9.13
-  - charset-normalizer>=3.3
+  - beautifulsoup4>=4.13.1
   - pillow>=10.1
   - psutil>=5.9
   - pygments>=2.17

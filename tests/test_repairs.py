@@ -54,6 +54,11 @@ SLIPS = {
     "both lower bounds": (WALLS, "0 <= ", "0 < ", "0 < nr"),
     "a fresh set for each call": (right.dfs_calls_itself, "other, seen)", "other, set())", "set())"),
     "a misspelling": (SETS, "came_from[there]", "come_from[there]", "come_from"),
+    "no mark in a recursion": (right.dfs_calls_itself, "    seen.add(cell)\n", "", "if cell =="),
+    "no mark in a helper": (right.dfs_generator, "        seen.add(cell)\n", "", "def routes"),
+    "a reversal too many": (PAIRS, "return path", "return path[::-1]", "return path"),
+    "no bound for the row": (WALLS, "0 <= nr < rows and ", "", "nc < cols"),
+    "no test for the end": (SETS, f"        if here == maze.end:\n            {RETURN}\n", "", "for there"),
 }
 
 
@@ -74,6 +79,105 @@ def test_the_line_is_found_and_the_repair_passes(name):
         if d[0] in "+-"
     ]
     assert 1 <= len(changes) <= 2, changes
+
+
+WALKER = """\
+def dfs(maze):
+    way, seen = [maze.start], {maze.start}
+    while way:
+        top = way[-1]
+        if top == maze.end:
+            return way
+        for other in maze.around(top):
+            if not maze.is_open(other):
+                continue
+            if other not in seen:
+                seen.add(other)
+                way.append(other)
+                break
+        else:
+            way.pop()
+"""
+NESTED = """\
+def dfs(maze):
+    links = {maze.start: None}
+
+    def go(cell):
+        if cell == maze.end:
+            return True
+        for other in maze.neighbors(cell):
+            if other not in links:
+                links[other] = cell
+                if go(other):
+                    return True
+
+    go(maze.start)
+    return reconstruct_path(links, maze.start, maze.end)
+"""
+OBJECT = """\
+class Search:
+    def __init__(self, maze):
+        self.far = np.full(maze.shape, -1)
+        self.todo = []
+
+    def run(self, maze):
+        self.far[maze.start] = 0
+        self.todo.append([maze.start])
+        for path in self.todo:
+            for other in maze.neighbors(path[-1]):
+                if self.far[other] == -1:
+                    self.far[other] = len(path)
+                    longer = [*path, other]
+                    self.todo.append(longer)
+        return next((path for path in self.todo if path[-1] == maze.end), None)
+
+
+def bfs(maze):
+    return Search(maze).run(maze)
+"""
+DOWNHILL = """\
+def bfs(maze):
+    far, todo = np.full(maze.shape, -1), [maze.start]
+    far[maze.start] = 0
+    for cell in todo:
+        for other in maze.neighbors(cell):
+            if far[other] == -1:
+                far[other] = far[cell] + 1
+                todo.append(other)
+    if far[maze.end] == -1:
+        return None
+    path = [maze.end]
+    while far[path[0]] > 0:
+        path.insert(0, min(maze.neighbors(path[0]), key=far.__getitem__))
+    return path
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "edits", "lines"),
+    [
+        (WALKER, ("way[-1]", "way.pop()"), [4]),
+        (WALKER, ("continue", "break"), [9]),
+        (WALKER, ("else:\n", "    else:\n    "), [15]),
+        (NESTED, ("if go(other):", "if other == maze.end:"), [10]),
+        (NESTED, ("if go(other):\n                    return True", "found = go(other)"), [10]),
+        (OBJECT, ("        self.todo = []\n", "", "Search:\n", "Search:\n    todo = []\n"), [2]),
+        (OBJECT, ("                    self.todo.append(longer)\n", ""), [13]),
+        (DOWNHILL, ("    if far[maze.end] == -1:\n        return None\n", ""), [8, 9]),
+    ],
+)
+def test_the_slip_is_marked_and_not_a_line_that_could_make_up_for_it(source, edits, lines):
+    kind = "dfs" if "def dfs" in source else "bfs"
+    assert check(define(source, kind), kind)
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        source = source.replace(old, new)
+    report = check(define(source, kind), kind)
+    assert report.line in lines and check(define(report.repair, kind), kind), str(report)
+
+
+def test_a_helper_that_never_goes_on_is_told_where_it_stops():
+    report = check(define(NESTED.replace("if go(other):", "if other == maze.end:"), "dfs"), "dfs")
+    assert re.search(r"asks for the neighbors of .*, but never for those of", str(report))
 
 
 HOMEWORK = """\

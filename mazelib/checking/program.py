@@ -208,12 +208,9 @@ class Program:
     def build(self, change: Change | None = None) -> Callable[..., object]:
         """A copy of the function, with its own copy of every value that it could change."""
         scope: dict[str, Any] = {"__name__": "__main__", "__builtins__": _BUILTINS}
-        annotated = (node.id for piece in self.pieces for node in piece.names)
-        scope |= {
-            name: self.functions[0].__globals__[name]
-            for name in annotated
-            if name in self.functions[0].__globals__
-        }
+        theirs = self.functions[0].__globals__
+        named = {node.id for piece in self.pieces for node in piece.names}  # in annotations too
+        scope |= {name: theirs[name] for name in {*named, "reconstruct_path"} & theirs.keys()}
         for name, value in self.values.items():
             mutable = isinstance(value, _CONTAINERS) or (attributes(value) and not callable(value))
             scope[name] = _STAND_INS.get(id(value)) or (copy.deepcopy(value) if mutable else value)

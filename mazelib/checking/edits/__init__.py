@@ -20,6 +20,10 @@ class Edit(NamedTuple):
     mistake: Mistake | None = None  # what a cure of this kind proves, whatever the symptom was
 
 
+_RELATIVE = "One name on this line is a close relative of the one that you need."
+_INDENTED = "Look at how far this line is indented. When does it run, and when should it?"
+_VARIABLE = "This line uses one variable where it needs another."
+
 EDITS = [
     Edit(mix_ups.global_for_parameter, mistake=Mistake.GLOBAL),
     Edit(habits.mutable_default, "A default is made only once, and every call shares it.", Mistake.STATE),
@@ -27,6 +31,7 @@ EDITS = [
     Edit(habits.class_container, "This is made only once, and every object shares it.", Mistake.STATE),
     Edit(habits.shared_rows, mistake=Mistake.SHARED_ROWS),
     Edit(habits.dropped_result, mistake=Mistake.DROPPED),
+    Edit(habits.untested_result, mistake=Mistake.DROPPED),
     Edit(habits.first_branch, "This hands back the first try, even if it failed. When are the others tried?"),
     Edit(
         habits.value_of_a_change,
@@ -41,6 +46,7 @@ EDITS = [
         "This asks whether two things are the very same object. Equal values need not be.",
     ),
     Edit(near_misses.offsets, "Go through these moves. Are there four, each one cell long, all different?"),
+    Edit(habits.needless_reversal, "Write down the list as it is before this line. Which way does it run?"),
     Edit(near_misses.joins_at_the_front, "At which end of the container does this line put a cell?"),
     Edit(
         near_misses.end_of_the_frontier,
@@ -50,7 +56,8 @@ EDITS = [
         mix_ups.order_of_tests,
         "These tests are made from left to right. Which is safe only after the others?",
     ),
-    Edit(near_misses.word, "One name on this line is a close relative of the one that you need."),
+    Edit(near_misses.around_with_no_test, _RELATIVE),
+    Edit(near_misses.word, _RELATIVE),
     Edit(
         near_misses.comparison,
         "Work out this comparison for the cells of this maze. Is it true when it should be?",
@@ -78,8 +85,8 @@ EDITS = [
         "What kind of value does this line make or pass on: a cell, or a container of cells?",
     ),
     Edit(habits.set_or_grid, "A set and a grid are not used in the same way. Which is this variable?"),
-    Edit(places.indent, "Look at how far this line is indented. When does it run, and when should it?"),
-    Edit(places.dedent, "Look at how far this line is indented. When does it run, and when should it?"),
+    Edit(places.indent, _INDENTED),
+    Edit(places.dedent, _INDENTED),
     Edit(places.else_of_the_loop, "Look at how far this branch is indented. Whose `else` is it?"),
     Edit(places.needless_else, "This runs whenever the test above it fails. Is that a reason to give up?"),
     Edit(near_misses.control, "What runs next after this line, and what should?"),
@@ -99,7 +106,7 @@ EDITS = [
     Edit(missing.argument, "This call is not given all that it needs."),
     Edit(places.drop, "What would happen without this line?"),
     Edit(places.move, "This line does the right thing at the wrong time."),
-    Edit(mix_ups.other_variable, "This line uses one variable where it needs another."),
+    Edit(mix_ups.other_variable, _VARIABLE),
     Edit(missing_tests.bound, "This tests some edges of the grid. Which does it leave out?"),
     Edit(missing.mark_of_the_start, "Something is missing here. How does the search know about the start?"),
     Edit(missing.mark, "Something is missing here. How is a cell kept from being found again?"),
@@ -109,6 +116,7 @@ EDITS = [
     Edit(missing.parent, "Something is missing here. How will you know where a cell was reached from?"),
     Edit(missing_tests.condition, "This test lets a cell through that should be turned away."),
     Edit(missing_tests.guard, "A test is missing here. Which cells should be turned away?"),
+    Edit(near_misses.around, _RELATIVE),
     Edit(habits.alias, "Is this the same list as before, or a new one? What should be in it?"),
     Edit(missing.push, "Something is missing here. A cell is never put into a list that needs it."),
     Edit(habits.part_of_the_answer, "What exactly does this line hand back, and what is asked for?"),
@@ -116,5 +124,5 @@ EDITS = [
     Edit(missing_tests.start_is_the_end, "A test is missing here. What if the start is the end already?"),
     Edit(missing_tests.end, "Something is missing here. When does the search know that it is done?"),
     Edit(places.drop_a_test, "One part of this test turns away a cell that should pass."),
-    Edit(mix_ups.any_variable, "This line uses one variable where it needs another."),
+    Edit(mix_ups.any_variable, _VARIABLE),
 ]

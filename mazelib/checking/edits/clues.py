@@ -244,6 +244,36 @@ class Clues:
         )
 
     @cached_property
+    def grids(self) -> list[str]:
+        """The maze as nested lists: what is made by `to_grid`, or has its first row measured."""
+        made = (name for name, value in self._made if ".to_grid(" in value)
+        return distinct([*made, *re.findall(r"len\(([\w.]+)\[0\]\)", self.piece.text)])
+
+    @cached_property
+    def sizes(self) -> list[str]:
+        """What may be the number of rows or of columns."""
+        measures = ("len(", ".rows", ".cols", ".shape")
+        kept = (
+            name.id
+            for each in self.piece.every(ast.Assign)
+            if any(measure in self.piece.code(each.value) for measure in measures)
+            for name in self.piece.every(ast.Name, each.targets[0])
+            if name.id not in (*self.tables, *self.lists)
+        )
+        sides = (f"{maze}.{side}" for maze in self.mazes for side in ("rows", "cols"))
+        lengths = (f"len({grid}{row})" for grid in self.grids for row in ("", "[0]"))
+        return distinct([*kept, *sides, *lengths])
+
+    @cached_property
+    def answers(self) -> list[str]:
+        """What a search that has reached the end may hand back."""
+        ends = list(zip(self.starts, self.ends, strict=False))[:1]
+        rebuilt = (
+            f"reconstruct_path({table}, {start}, {end})" for table in self.tables for start, end in ends
+        )
+        return ["True", *self.lists, *rebuilt]
+
+    @cached_property
     def lists(self) -> list[str]:
         used = (self.piece.code(owner) for _, owner in self.calls("append", "pop", "popleft", "put", "get"))
         return [name for name in distinct([*used, *self._made_as("[", "deque(")]) if name not in self.tables]

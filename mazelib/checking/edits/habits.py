@@ -26,6 +26,16 @@ def dropped_result(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield from _handing_up(piece, clues, statement, piece.code(call))
 
 
+def untested_result(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A recursive call's answer is kept in a variable, and never looked at."""
+    read = {name.id for name in piece.names if isinstance(name.ctx, ast.Load)}
+    for each in piece.every(ast.Assign):
+        name = piece.code(each.targets[0])
+        if clues.is_own_call(each.value) and name not in read:
+            for answer in (name, *(f"[{cell}] + {name}" for cell in clues.visible(clues.cells, each))):
+                yield piece.change(each, piece.after(each, f"if {name}:\n\treturn {answer}"))
+
+
 def first_branch(piece: Piece, clues: Clues) -> Iterator[Change]:
     for statement in piece.every(ast.Return):
         calls = [node for node in ast.walk(statement) if clues.is_own_call(node)]
@@ -215,6 +225,18 @@ def alias(piece: Piece, clues: Clues) -> Iterator[Change]:
     for joined in piece.every(ast.BinOp):
         if isinstance(joined.op, ast.BitOr):
             yield piece.replace(joined, piece.code(joined.left))
+
+
+def needless_reversal(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for node in piece.every(ast.expr):
+        text = piece.code(node)
+        if isinstance(node, ast.Subscript) and text.endswith("[::-1]"):
+            yield piece.replace(node, piece.code(node.value))
+        elif isinstance(node, ast.Call) and text.startswith("reversed("):
+            yield piece.replace(node, piece.code(node.args[0]))
+    for statement in piece.every(ast.Expr):
+        if method_of(statement.value) == "reverse":
+            yield piece.change(statement, piece.lifted(statement)[0])
 
 
 def direction_of_the_path(piece: Piece, clues: Clues) -> Iterator[Change]:

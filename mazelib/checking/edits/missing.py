@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, permutations, product
 
 from mazelib.checking.edits.clues import ADDS, LEAVES, LOOPS, TAKES, Clues, distinct, method_of, names_in
@@ -23,7 +24,7 @@ def _at_the_end(piece: Piece, block: list[ast.stmt], line: str) -> Change:
 
 
 def _is_idle_in(line: str, piece: Piece, head: ast.stmt) -> bool:
-    """Would the line only repeat itself there: in a loop over neighbors, with none of that loop's variables?"""
+    """Would the line only repeat itself there: in a `for` loop, with none of that loop's variables?"""
     loop = next((each for each in (head, *piece.ancestors(head)) if isinstance(each, ast.For)), None)
     own = {name.id for name in piece.every(ast.Name, loop) if isinstance(name.ctx, ast.Store)}
     return loop is not None and own.isdisjoint(names_in(line))
@@ -65,7 +66,11 @@ def _marks(piece: Piece, clues: Clues, cell: str) -> Iterator[str]:
 
 
 def mark(piece: Piece, clues: Clues) -> Iterator[Change]:
-    yield from adding(piece, clues, [line for cell in clues.cells for line in _marks(piece, clues, cell)])
+    """A recursive function may mark before or after it tests for the end, so its `def` is pointed at."""
+    heads = {piece.line_of(each.body[0]): piece.line_of(each) for each in piece.every(ast.FunctionDef)}
+    lines = [line for cell in clues.cells for line in _marks(piece, clues, cell)]
+    for change in adding(piece, clues, lines):
+        yield replace(change, line=heads.get(change.line, change.line))
 
 
 def mark_of_the_start(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -99,7 +104,16 @@ def push(piece: Piece, clues: Clues) -> Iterator[Change]:
     verbs = {piece.code(owner): method_of(call) for call, owner in clues.calls(*ADDS)}
     popped = {piece.code(owner) for _, owner in clues.calls(*TAKES)}
     names = distinct([*clues.lists, *(name for name in verbs if name in popped)])
-    lines = [f"{name}.{verbs.get(name, 'append')}({item})" for name, item in product(names, clues.every_cell)]
+    made = (
+        each for each in piece.every(ast.Assign) if piece.is_within(each, ast.For)
+    )  # a node, a longer path
+    items = distinct(
+        [
+            *clues.every_cell,
+            *(name.id for each in made for name in each.targets if isinstance(name, ast.Name)),
+        ]
+    )
+    lines = [f"{name}.{verbs.get(name, 'append')}({item})" for name, item in product(names, items)]
     yield from adding(piece, clues, lines, end_first=True)
     yield from adding(piece, clues, lines, repeated=False, end_first=True)
 
@@ -123,7 +137,7 @@ def advance(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def answer(piece: Piece, clues: Clues) -> Iterator[Change]:
     """A block that runs off its end, where it should return or leave the loop."""
-    answers = [*clues.lists, *(f"{name}[::-1]" for name in clues.lists), "True", "False"]
+    answers = [*clues.answers, *(f"{name}[::-1]" for name in clues.lists), "False"]
     for head, block in piece.blocks():
         if not isinstance(block[-1], LEAVES):
             stored = [piece.code(each.targets[0]) for each in block if isinstance(each, ast.Assign)]

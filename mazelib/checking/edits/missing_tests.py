@@ -12,12 +12,13 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 def _tests(piece: Piece) -> list[ast.expr]:
-    """The conditions that a cell could be turned away by, those in a loop over neighbors first."""
+    """The conditions that a cell could be turned away by, innermost first in a loop over neighbors."""
     tests = [node.test for node in piece.every(ast.If)]
     tests += [test for node in piece.every(ast.ListComp) for test in node.generators[-1].ifs]
     answers = (each.value for each in piece.every(ast.Return))
     tests += [value for value in answers if isinstance(value, ast.BoolOp | ast.Compare | ast.UnaryOp)]
-    return sorted(tests, key=lambda test: not piece.is_within(test, ast.For))
+    depth = {test: len(list(piece.ancestors(test))) * piece.is_within(test, ast.For) for test in tests}
+    return sorted(tests, key=lambda test: -depth[test])
 
 
 def _conditions(clues: Clues, at: ast.AST) -> Iterator[tuple[str, str]]:
@@ -31,6 +32,9 @@ def _conditions(clues: Clues, at: ast.AST) -> Iterator[tuple[str, str]]:
             yield f"{entry} == 0", f"{entry} != 0"
         for maze in clues.mazes:
             yield f"{maze}.is_open({cell})", f"not {maze}.is_open({cell})"
+        for grid, wall in product(clues.grids, ["1", *map(repr, clues.symbols)]):
+            entry = "{}[{}][{}]".format(grid, *clues.parts_of(cell))
+            yield f"{entry} != {wall}", f"{entry} == {wall}"
 
 
 def _extended(piece: Piece, test: ast.expr, must: str, must_not: str, first: bool = True) -> Iterator[Change]:
@@ -42,23 +46,27 @@ def _extended(piece: Piece, test: ast.expr, must: str, must_not: str, first: boo
 
 
 def bound(piece: Piece, clues: Clues) -> Iterator[Change]:
-    """One more bound in a test that has some."""
-    sides = [f"{maze}.{side}" for maze, side in product(clues.mazes, ("rows", "cols"))]
-    for test in _tests(piece):
-        bounds = [each for each in piece.every(ast.Compare, test) if isinstance(each.ops[0], _ORDERINGS)]
-        if not bounds:
-            continue
-        compared = [side for each in bounds for side in (each.left, *each.comparators)]
-        operands = [piece.code(side) for side in compared if not isinstance(side, ast.Constant)]
+    """One more bound in a test that has some: first for a number that is in the test already."""
+    tests = [test for test in _tests(piece) if _bounded(piece, test)]
+    for in_the_test, test in product((True, False), tests):
         pairs = [clues.parts_of(cell) for cell in clues.visible(clues.pairs, test)]
-        numbers = distinct([part for pair in pairs for part in pair] + operands)
-        for number in numbers:
-            yield from _extended(piece, test, f"{number} >= 0", f"{number} < 0")
+        limits = clues.visible(clues.sizes, test)
+        for number in distinct([*(part for pair in pairs for part in pair), *_bounded(piece, test)]):
+            if number not in limits and (number in _bounded(piece, test)) == in_the_test:
+                yield from _extended(piece, test, f"{number} >= 0", f"{number} < 0")
+                for limit in limits:
+                    below, beyond = f"{number} < {limit}", f"{number} >= {limit}"
+                    yield from _extended(piece, test, below, beyond)
+                    yield from _extended(piece, test, f"0 <= {below}", f"{number} < 0 or {beyond}")
         for row, col in pairs:
             yield from _extended(piece, test, f"{row} >= 0 and {col} >= 0", f"{row} < 0 or {col} < 0")
-        others = [name for name in piece.locals_at(test) if name not in numbers]
-        for number, limit in product(numbers, distinct(sides + others + operands)[:8]):
-            yield from _extended(piece, test, f"{number} < {limit}", f"{number} >= {limit}")
+
+
+def _bounded(piece: Piece, test: ast.expr) -> list[str]:
+    """What stands beside <, <=, > or >= in a test."""
+    bounds = (each for each in piece.every(ast.Compare, test) if isinstance(each.ops[0], _ORDERINGS))
+    sides = (side for each in bounds for side in (each.left, *each.comparators))
+    return distinct(piece.code(side) for side in sides if not isinstance(side, ast.Constant))
 
 
 def condition(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -113,6 +121,6 @@ def end(piece: Piece, clues: Clues) -> Iterator[Change]:
         return
     lines = []
     for cell, goal in product(clues.cells[:3], clues.ends[:1]):
-        endings = [f"return [{cell}]", "return True", "break", *(f"return {name}" for name in clues.lists)]
+        endings = [f"return [{cell}]", "break", *(f"return {answer}" for answer in clues.answers)]
         lines += [f"if {cell} == {goal}:\n\t{ending}" for ending in endings]
     yield from adding(piece, clues, lines)

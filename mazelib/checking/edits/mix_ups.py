@@ -102,10 +102,19 @@ def fixed_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield from (piece.replace(number, f"{maze}.{side}") for side in ("rows", "cols"))
 
 
+def _is_held_against_the_end(node: ast.expr, piece: Piece, clues: Clues) -> bool:
+    """The start in its place would only switch the test off."""
+    test = piece.parent[node]
+    return (
+        isinstance(test, ast.Compare) and node is test.left and piece.code(test.comparators[0]) in clues.ends
+    )
+
+
 def other_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
     for node in piece.every(ast.expr):
         if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in clues.every_cell:
-            yield from (piece.replace(node, other) for other in clues.visible(clues.every_cell, node))
+            others = clues.cells if _is_held_against_the_end(node, piece, clues) else clues.every_cell
+            yield from (piece.replace(node, other) for other in clues.visible(others, node))
     for look, _ in clues.lookups:
         if clues.tables.get(table := clues.table_of(look)):  # two pairs of brackets
             for other in clues.visible(clues.every_cell, look):

@@ -22,7 +22,6 @@ _COMPARISONS = {
     ast.NotIn: ["in"],
 }
 _WORDS = [
-    ("around", "neighbors"),
     ("in_bounds", "is_open"),
     ("start", "end"),
     ("rows", "cols"),
@@ -124,9 +123,28 @@ def word(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.replace(member, f"{piece.code(member.value)}.{other}")
 
 
+def around(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for member in piece.every(ast.Attribute):
+        if member.attr == "around":
+            yield piece.replace(member, f"{piece.code(member.value)}.neighbors")
+
+
+def around_with_no_test(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """Where the code tests the cells itself, this would only hide a slip in that test."""
+    members = {each.attr for other in clues.program.pieces for each in other.every(ast.Attribute)}
+    if members.isdisjoint(("is_open", "in_bounds", "walls")):
+        yield from around(piece, clues)
+
+
 def spelling(piece: Piece, clues: Clues) -> Iterator[Change]:
     members = [each.attr for other in clues.program.pieces for each in other.every(ast.Attribute)]
-    known = [*_KNOWN, *(each for group in _WORDS for each in group), *clues.own_functions]
+    known = [
+        *_KNOWN,
+        "around",
+        "neighbors",
+        *(each for group in _WORDS for each in group),
+        *clues.own_functions,
+    ]
     for member in piece.every(ast.Attribute):
         for other in get_close_matches(member.attr, sorted({*known, *members} - {member.attr}), 2, 0.7):
             yield piece.replace(member, f"{piece.code(member.value)}.{other}")

@@ -168,7 +168,7 @@ def flat_numbers_with_their_distances(maze):
 
 
 def a_queue_in_an_array(maze):
-    line, links = np.full((maze.walls.size, 2), 0 if maze.start == (0, 0) else -1), {maze.start: None}
+    line, links = np.zeros((maze.walls.size, 2), dtype=int), {maze.start: None}
     line[0], head, tail = maze.start, 0, 1
     while head < tail:
         cell = tuple(line[head].tolist())
@@ -177,8 +177,7 @@ def a_queue_in_an_array(maze):
             return reconstruct_path(links, maze.start, maze.end)
         for other in maze.neighbors(cell):
             if other not in links:
-                line[tail], links[other] = other, cell
-                tail += 1
+                line[tail], links[other], tail = other, cell, tail + 1
 
 
 def levels_that_swap_names(maze):

@@ -2,6 +2,7 @@
 
 import queue
 from collections import deque
+from collections.abc import Sequence
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from mazelib.tracing.tables import GridWatch, is_nested_grid
 from mazelib.tracing.values import cell_in
 from mazelib.tracing.watches import DictWatch, ListWatch, SetWatch, Watch
 
+Target = tuple[Any, object]  # a container, and the key of an entry that is about to be written
 Kind = TypeVar("Kind", bound=Watch)
 
 
@@ -71,15 +73,18 @@ class Containers:
         index = self._sized.index(watch)
         self.targets[index], self.sizes[index] = target, len(watch.target)
 
-    def note_targets(self, frame: FrameType, ran: Line, time: int) -> bool:
+    def about_to_write(self, frame: FrameType, line: Line) -> list[Target]:
+        try:
+            scope, variables = frame.f_globals, frame.f_locals
+            return [eval(expression, scope, variables) for expression in line.targets]
+        except Exception:  # and so will the line fail
+            return []
+
+    def note_targets(self, targets: Sequence[Target], ran: Line, time: int) -> bool:
         """Look at just the entries that a line wrote. True if that showed a change for each of them."""
         seen = 0
-        for expression in ran.targets:
-            try:
-                container, key = eval(expression, frame.f_globals, frame.f_locals)
-                seen += self._note_target(container, key, time)
-            except Exception:  # the line has failed, or has changed its own key
-                return False
+        for container, key in targets:
+            seen += self._note_target(container, key, time)
         explained = seen == len(ran.targets) >= ran.writes
         if explained:
             self.settled.add(ran)

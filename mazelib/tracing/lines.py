@@ -31,7 +31,7 @@ class Line:
     stores: list[str] = field(default_factory=list)  # variables
     # Attributes that it sets, each with the expression for its owner; None where that can't be repeated.
     sets: list[tuple[str, CodeType | None]] = field(default_factory=list)
-    # For `grid[r][c] = 1` or `seen.add(cell)`, an expression for each (container, key). It only saves time.
+    # For `grid[r][c] = 1` or `seen.add(cell)`, an expression for each (container, key) that it writes.
     targets: list[CodeType] = field(default_factory=list)
     plain: bool = True  # it stores only variables of its own
     body: int | None = None  # of a `for` statement, the line that runs next unless the loop is over
@@ -74,7 +74,8 @@ def describe(code: CodeType, filename: str) -> dict[int, Line]:
             else:
                 line.loads.add(name) if verb == "LOAD" else line.stores.append(name)
         if op.opname == "STORE_SUBSCR" or (op.opname == "CALL" and "add" in line.loads):
-            line.targets += filter(None, [_target(code, op)])
+            target, changed = _target(code, op), {*line.stores, *(part for part, _ in line.sets)}
+            line.targets += [target] if target and changed.isdisjoint(target.co_names) else []
         if op.opname == "CONTAINS_OP":
             line.searched.update([name for _, name in _named(before)][-1:])
         if isinstance(op.argval, CodeType) and op.argval.co_name in COMPREHENSIONS:
@@ -102,6 +103,7 @@ def _note_effects(line: Line, ops: list[dis.Instruction]) -> None:
     line.loops = "FOR_ITER" in names
     line.body = None if "SWAP" in names else line.body  # a comprehension, from Python 3.12
     line.branches = line.loops or any(name.startswith(("POP_JUMP", "JUMP_IF")) for name in names)
+    line.targets = [] if line.branches else line.targets  # they may not be written at all
     line.peeks = indexes and (-1 in numbers or (1 in numbers and "len" in line.loads))
     line.pops = "pop" in line.loads and 0 not in numbers
 

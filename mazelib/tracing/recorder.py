@@ -1,12 +1,13 @@
 """Makes a Recording: the guard's observer. After each line it looks only where that line can have written."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
 
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.budget import Budget
-from mazelib.tracing.containers import Containers
+from mazelib.tracing.containers import Containers, Target
 from mazelib.tracing.lines import Line, describe
 from mazelib.tracing.objects import Objects, Setting
 from mazelib.tracing.recording import Call, Recording
@@ -28,6 +29,7 @@ class _Running:
     values: dict[str, object] = field(default_factory=dict)  # all but its own numbers and tuples
     watched: dict[str, tuple[Watch, object]] = field(default_factory=dict)
     setting: list[Setting] = field(default_factory=list)
+    writing: Sequence[Target] = ()
     rebinds: int = 0  # the recorder's count when this call last looked at its variables
 
 
@@ -70,7 +72,8 @@ class Recorder:
             # A line event fires before its line runs, so `running.line` is the one that has just run.
             ran, number = running.line, frame.f_lineno
             if ran.resizes or (containers.has_defaults and ran.indexes):
-                explained = ran.targets and containers.note_targets(frame, ran, time)
+                wrote = ran.targets and event != "exception"
+                explained = wrote and containers.note_targets(running.writing, ran, time)
                 if ran.overwrites and not explained:
                     containers.note_overwrite(ran, time)
                 if list(map(len, containers.targets)) != containers.sizes:
@@ -90,11 +93,14 @@ class Recorder:
             recording.line_at.append(line)
             recording.call_at.append(running.call)
             if event != "line":
+                running.writing = ()
                 self._note_event(frame, running.call, event, arg, time)
                 return
             self.raised = None
             if line.overwrites and line not in containers.settled:
                 containers.find_grids(line)
+            if line.targets:
+                running.writing = containers.about_to_write(frame, line)
             if line.sets:
                 running.setting = self._objects.about_to_set(frame, line)
         except Exception:  # a value too odd to look at must not crash the learner's function

@@ -50,9 +50,6 @@ class GridWatch(Watch):
     def items(self) -> list[Stay[Found]]:
         """A queue kept in an array holds what has been written into it."""
         written = [stay for stay in self.stays if stay.born] if self._flat else []
-        # Where the start is (0, 0), writing it into a list of zeros changes nothing.
-        if written and self.maze.start == (0, 0) and not same(written[0].value, self.stays[0].value):
-            written[:0] = self.stays[:1] if set(cells_in(self.stays[0].value).values()) <= {0, (0, 0)} else []
         return [Stay(found, s.born, s.died, s.value) for s in written if (found := cells_in(s.value))]
 
     def compare(self, time: int, line: Line | None) -> None:
@@ -72,7 +69,8 @@ class GridWatch(Watch):
             copy, index, value = self._copy[key // _CHUNK], key % _CHUNK, grid[key]
         else:
             copy, index, value = self._copy[key[0]], key[1], grid[key[0]][key[1]]
-        if same(_plain(value), old.value):
+        # Writing the cell (0, 0) into a queue of zeros changes nothing, and yet it has joined.
+        if same(_plain(value), old.value) and not (self._flat and not old.born and cells_in(old.value)):
             return False
         copy[index] = value
         self._update(old.what[ITSELF], _plain(value), time)

@@ -93,7 +93,10 @@ class Watch:
         self._texts.append((time, self.text()))
 
     def look_at(self, key: object, time: int) -> bool:
-        changed = not self.lost and self.compare_at(key, time)
+        try:
+            changed = not self.lost and self.compare_at(key, time)
+        except Exception:  # such as a key that has no hash
+            return False
         if changed:
             self._texts.append((time, self.text()))
         return changed

@@ -200,6 +200,15 @@ def test_a_lecture_report_and_its_replay_fit_one_screen_and_take_the_keys(tab):
     assert fits_on_screen(tab, report)
 
 
+def test_a_trace_under_the_debugger_is_whole_and_gives_no_warning(tab):
+    source = "print(len(trace(lambda maze: bfs(maze), example('tiny'))), 'steps')"
+    page = tab.new(IMPORT, source).page
+    page.get_by_title("Enable Debugger").first.click()
+    expect(page.get_by_title("Disable Debugger").first).to_be_visible()
+    tab.run_all()
+    expect(page.locator(".jp-OutputArea-output")).to_have_text("7 steps")
+
+
 def test_interrupting_the_kernel_ends_a_trace(tab):
     slow = "def slow(maze):\n    print(file=open('began', 'w'))\n    __import__('time').sleep(600)"
     tab.run(IMPORT, slow, "")

@@ -9,7 +9,7 @@ from object_solvers import LIKE_BFS, on_a_grid
 from samples import drawn, room
 from wrong_solvers import SETS, define, slip
 
-from mazelib import bfs, dfs, dfs_recursive, dfs_stack, example, generate, trace
+from mazelib import bfs, dfs, dfs_recursive, dfs_stack, example, generate, reconstruct_path, trace
 from mazelib.tracing import running
 from mazelib.tracing.running import run_by_line
 from mazelib.tracing.sentences import sentence
@@ -64,6 +64,33 @@ def counts_its_tries(maze):
 def test_other_stacks_enter_and_retreat_as_dfs_does(solver, maze):
     theirs, ours = ([panels(step)[:4] for step in trace(each, maze)[1:]] for each in (solver, dfs))
     assert theirs == ours or theirs == ours[:-1]  # the start is not retreated from if it was never pushed
+
+
+def open_and_closed(maze):
+    waiting, closed, links = [maze.start], [], {}
+    while waiting:
+        cell, *waiting = waiting
+        if cell == maze.end:
+            break
+        closed.append(cell)
+        children = [other for other in maze.neighbors(cell) if other not in closed]
+        links.update(dict.fromkeys(children, cell))
+        waiting = children + [other for other in waiting if other not in children]
+        print((sorted(waiting), links))
+    return reconstruct_path(links, maze.start, maze.end)
+
+
+@pytest.mark.parametrize(
+    "solver",
+    [
+        open_and_closed,
+        slip(open_and_closed, "links.update(", "links |= ("),
+    ],
+)
+def test_cells_that_are_thrown_out_and_links_that_are_merged_in_are_followed(solver, capsys):
+    run = trace(solver, room(3, 3))
+    states = list(map(eval, capsys.readouterr().out.splitlines()))
+    assert len(states) > 5 and [(sorted(step.frontier), step.previous) for step in run[1:-1]] == states
 
 
 def test_levels_are_followed_to_the_last():

@@ -95,7 +95,8 @@ def _note_effects(line: Line, ops: list[dis.Instruction]) -> None:
     names = {op.opname for op in ops}
     numbers = {op.argval for op in ops if "CONST" in op.opname or "SMALL_INT" in op.opname}
     indexes = "BINARY_SUBSCR" in names or any(op.argrepr == "[]" for op in ops)
-    line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE)
+    merges = any(op.argrepr == "|=" for op in ops)
+    line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE or merges)
     line.writes = sum(op.opname in _STORES_INTO for op in ops)
     in_place = any(op.opname == "BINARY_OP" and op.argrepr.endswith("=") for op in ops)
     line.indexes = indexes

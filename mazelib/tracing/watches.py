@@ -295,11 +295,11 @@ class DictWatch(Watch):
         old, new = self._items, self.target
         if not self.fits(len(new)):
             return
-        if len(new) == len(old) + 1 and self.bound[-1] != time and next(reversed(new)) not in old:
-            changed = [next(reversed(new))]
-        elif len(new) == len(old) and all(map(is_, new, old)):
-            changed = list(compress(new, map(is_not, new.values(), old.values())))
-            self.budget.charge(len(new) // 3)
+        if (added := self._added_keys(time)) is not None:
+            changed = added
+            if not added or not line or (line.overwrites and line.writes != 1):  # as update() may
+                changed = [*compress(new, map(is_not, new.values(), old.values())), *added]
+                self.budget.charge(len(new) // 3)
         else:
             changed = [key for key, value in new.items() if old.get(key, old) is not value]
             changed += old.keys() - new.keys()
@@ -310,6 +310,14 @@ class DictWatch(Watch):
                 old[key] = new[key]
             else:
                 self._update(key, time)
+
+    def _added_keys(self, time: int) -> list[object] | None:
+        """The keys that have come, if it is the same dict and no key has gone."""
+        old, new = self._items, self.target
+        if not old or len(new) < len(old) or self.bound[-1] == time:
+            return None
+        *added, last = islice(reversed(new), len(new) - len(old) + 1)
+        return added[::-1] if last is next(reversed(old)) else None
 
     def compare_at(self, key: Any, time: int) -> bool:
         old, new = self._items, self.target

@@ -13,6 +13,7 @@
 [(1, 0), (1, 1)]
 """
 
+from bisect import bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -75,8 +76,9 @@ def _waiting(
 ) -> Search | None:
     """Match the takes with the cells that wait, in this container and in the next level if there is one."""
     name, waiting = f"{watch.name} (not yet taken)", stays
-    if feeder := _next_level(watch, reading, stays, recording):
-        name, waiting = f"{watch.name} + {feeder[0]}", [stays[0], *feeder[1]]
+    if _used_up_in_turn(stays, takes) and (feeder := _next_level(watch, reading, stays, recording)):
+        name = f"{watch.name} + {feeder[0]}"
+        waiting = [replace(stay, died=NEVER) for stay in (stays[0], *feeder[1])]  # they are only handed over
     if not line.peeks and (left := _left_when_taken(waiting, takes)):
         return Search(takes, reading, name, left, watch)
     # A stack whose top is read again and again keeps its cells until they are popped.
@@ -86,7 +88,7 @@ def _waiting(
 
 def _left_when_taken(stays: list[Stay[Cell]], takes: list[Take]) -> list[Stay[Cell]] | None:
     """The stays, each ended by its take; None if a cell was taken that was not waiting."""
-    ended = [replace(stay, died=NEVER) for stay in stays]
+    ended = [replace(stay) for stay in stays]
     waiting: defaultdict[Cell, deque[Stay[Cell]]] = defaultdict(deque)
     joined, on_top = 0, 0
     for take in takes:
@@ -95,10 +97,19 @@ def _left_when_taken(stays: list[Stay[Cell]], takes: list[Take]) -> list[Stay[Ce
             joined += 1
         if not (copies := waiting[take.cell]):
             return None
+        while len(copies) > 1 and copies[0].died < take.time:  # it was thrown out, and has come again
+            copies.popleft()
         newest = copies[-1] is ended[joined - 1]
         on_top += 1 if newest else -1  # of several copies, a stack gives the newest
         (copies.pop() if on_top > 0 and (newest or len(copies) > 1) else copies.popleft()).died = take.time
     return ended
+
+
+def _used_up_in_turn(stays: list[Stay[Cell]], takes: list[Take]) -> bool:
+    """Whenever cells came into the container, had all the earlier ones been taken?"""
+    times = [take.time for take in takes]
+    earlier = {stay.born: index for index, stay in reversed(list(enumerate(stays)))}
+    return all(bisect_right(times, born) >= count for born, count in earlier.items())
 
 
 def _next_level(

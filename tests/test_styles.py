@@ -93,6 +93,23 @@ def test_cells_that_are_thrown_out_and_links_that_are_merged_in_are_followed(sol
     assert len(states) > 5 and [(sorted(step.frontier), step.previous) for step in run[1:-1]] == states
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "box.append(box.pop(0))",
+        "box.extend([box.pop() + 7])",
+        "__import__('random').Random(1).shuffle(box)",
+        "box = set(box)\n box ^= {1, 9}",
+        "box = dict.fromkeys(box)\n box |= {1: 5}",
+        "box = dict.fromkeys(box)\n box.update({1: 5, 9: 9})",
+        "other = dict.fromkeys(box)\n box = other\n other[int('1')] = 5",
+    ],
+)
+def test_a_change_that_the_length_does_not_show_is_seen(line):
+    run = run_by_line(define(f"def f(maze):\n box = [1, 2, 3]\n {line}\n print(box)", "f"), room(3, 3))
+    assert run.at_line(run.ticks - 2).variables["box"] == run.outcome.printed.strip() != "[1, 2, 3]"
+
+
 def test_levels_are_followed_to_the_last():
     assert trace(right.bfs_levels, example("blocked")).order == trace(bfs, example("blocked")).order
 

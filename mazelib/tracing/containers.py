@@ -53,6 +53,8 @@ class Containers:
             if twin := self.holding(target):
                 twin.names |= watch.names
             self.bind(watch, target, time)
+        else:  # as after +=
+            watch.look(time)
         return watch
 
     def new(self, kind: type[Kind], name: str) -> Kind:
@@ -113,8 +115,9 @@ class Containers:
     def note_overwrite(self, ran: Line, time: int) -> None:
         """Look at all that a line names, and at every grid, which may be written through another name."""
         self.settled.discard(ran)
+        named = {id(watch.target) for watch in self._sized if not watch.names.isdisjoint(ran.loads)}
         for watch, size in zip(self._sized, self.sizes, strict=True):
-            suspect = isinstance(watch.table, GridWatch) or not watch.names.isdisjoint(ran.loads)
+            suspect = id(watch.target) in named or (ran.writes and isinstance(watch.table, GridWatch))
             if suspect and len(watch.target) == size:  # the others are for `note_sizes`
                 watch.look(time)
 

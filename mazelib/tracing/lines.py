@@ -13,7 +13,10 @@ from types import CodeType
 
 COMPREHENSIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
 _STORES_INTO = {"STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE"}
-_CHANGES_IN_PLACE = {"fill", "update", "heappushpop", "heapreplace", "setdefault", "sort", "reverse"}
+_REORDERS = {"sort", "reverse", "shuffle", "rotate", "heapify"}
+_CHANGES_IN_PLACE = {"fill", "update", "heappushpop", "heapreplace", "setdefault", *_REORDERS}
+_TAKES = {"pop", "popleft", "remove", "discard", "clear", "heappop"}
+_ADDS = {"append", "appendleft", "extend", "extendleft", "insert", "add", "heappush"}
 _TESTS = ("POP_JUMP", "JUMP_IF", "CONTAINS_OP", "COMPARE_OP", "IS_OP", "RETURN_VALUE")
 _SET_TESTS = {"-", "-=", "&", "difference", "isdisjoint"}
 _BOOKKEEPING = {"RESUME", "NOP", "COPY_FREE_VARS", "MAKE_CELL", "PRECALL", "PUSH_NULL", "EXTENDED_ARG"}
@@ -95,8 +98,8 @@ def _note_effects(line: Line, ops: list[dis.Instruction]) -> None:
     names = {op.opname for op in ops}
     numbers = {op.argval for op in ops if "CONST" in op.opname or "SMALL_INT" in op.opname}
     indexes = "BINARY_SUBSCR" in names or any(op.argrepr == "[]" for op in ops)
-    merges = any(op.argrepr == "|=" for op in ops)
-    line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE or merges)
+    exchanges = line.loads & _TAKES and line.loads & _ADDS
+    line.overwrites = bool(names & _STORES_INTO or line.loads & _CHANGES_IN_PLACE or exchanges)
     line.writes = sum(op.opname in _STORES_INTO for op in ops)
     in_place = any(op.opname == "BINARY_OP" and op.argrepr.endswith("=") for op in ops)
     line.indexes = indexes

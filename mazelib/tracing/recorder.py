@@ -97,7 +97,7 @@ class Recorder:
                 self._note_event(frame, running.call, event, arg, time)
                 return
             self.raised = None
-            if line.overwrites and line not in containers.settled:
+            if line.writes and line not in containers.settled:
                 containers.find_grids(line)
             if line.targets:
                 running.writing = containers.about_to_write(frame, line)

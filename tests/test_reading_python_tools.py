@@ -202,3 +202,13 @@ def test_a_symbol_that_could_not_be_the_wall_is_not_offered_as_one(text):
 def test_a_pacman_layout_is_as_wide_as_its_first_row():
     maze = parse("%%%%%\n%P .%  %\n%%%%%%")
     assert maze == Maze(parse("#####\n#S.E#\n#####").walls, (1, 1), (1, 3)) and "Long rows" in maze.notes[0]
+
+
+def test_large_blocks_in_an_exact_picture_are_not_taken_for_large_cells():
+    walls = np.zeros((21, 30), dtype=bool)
+    walls[3:9, 3:9] = walls[12:18, 14:27] = True
+    imsave(file := io.BytesIO(), walls, cmap="binary")
+    assert np.array_equal(parse(file.getvalue()).walls, walls)
+    walls[:3, 3:9] = True
+    Image.fromarray(~walls.repeat(8, axis=0).repeat(8, axis=1)).save(file := io.BytesIO(), "PNG")
+    assert np.array_equal(parse(file.getvalue()).walls, walls)

@@ -2,6 +2,7 @@
 
 import io
 import struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ def read_png(data: bytes, reading: Reading) -> Grid:
     """The grid of a picture, with 1 for black and 0 for white."""
     if reading.wall not in ("", "1", "BLACK", "0", "WHITE"):
         raise MazeError('The walls of a PNG are black or white. Leave out wall=, or give wall="white".')
-    (red, green, blue), dpi = _opened(data)
+    (red, green, blue), info = _opened(data)
     black = (red < DARK) & (green < DARK) & (blue < DARK)
     neither = ~black & ((red < LIGHT) | (green < LIGHT) | (blue < LIGHT))
     if neither.any():
@@ -29,7 +30,7 @@ def read_png(data: bytes, reading: Reading) -> Grid:
             f"The pixel at row {row}, column {col} is neither black nor white. The picture must have "
             f"no color, smoothing or labels, and its ends go in start= and end=. {SAVE_AGAIN}"
         )
-    walls = cells_in(black, dpi, reading)
+    walls = cells_in(black, info.get("dpi", (0, 0))[0], str(info.get("Software")), reading)
     if reading.wall in ("0", "WHITE"):
         walls = ~walls
         reading.notes.append("White was read as wall.")
@@ -38,8 +39,8 @@ def read_png(data: bytes, reading: Reading) -> Grid:
     return read_array(walls)
 
 
-def _opened(data: bytes) -> tuple[list[NDArray[np.uint8]], float]:
-    """Red, green and blue, as the picture looks on white paper; and its dots per inch, or 0."""
+def _opened(data: bytes) -> tuple[list[NDArray[np.uint8]], dict[Any, Any]]:
+    """Red, green and blue, as the picture looks on white paper; and what the file says of itself."""
     from PIL import Image
 
     if data[12:16] != b"IHDR" or len(data) < 25:
@@ -49,13 +50,13 @@ def _opened(data: bytes) -> tuple[list[NDArray[np.uint8]], float]:
     try:
         Image.open(io.BytesIO(data), formats=["PNG"]).verify()  # decoding alone skips the checksums
         image = Image.open(io.BytesIO(data), formats=["PNG"])
-        clear, dpi = image.info.get("transparency", -1), image.info.get("dpi", (0, 0))[0]
+        clear = image.info.get("transparency", -1)
         if image.mode.startswith("I"):  # Pillow would clip 16-bit gray, not scale it
             gray = np.asarray(image)
-            return [np.where(gray == clear, 255, gray >> 8).astype(np.uint8)] * 3, dpi
+            return [np.where(gray == clear, 255, gray >> 8).astype(np.uint8)] * 3, image.info
         if image.mode == "L" and 0 < clear < 2**bits:  # Pillow scales the grays to 8 bits, but not this one
             image.info["transparency"] = clear * 255 // (2**bits - 1)
         on_paper = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        return [np.asarray(band) for band in on_paper.split()[:3]], dpi
+        return [np.asarray(band) for band in on_paper.split()[:3]], image.info
     except Exception as error:  # Pillow has no one class for bad data
         raise MazeError(DAMAGED) from error

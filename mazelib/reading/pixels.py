@@ -25,7 +25,7 @@ SAVE_AGAIN = 'From an array, plt.imsave(name, walls, cmap="binary") writes one p
 BY_PIXEL = 'To make every pixel a cell, use parse(np.array(Image.open(name).convert("L")) < 128).'
 
 
-def cells_in(black: Pixels, dpi: float, reading: Reading) -> Pixels:
+def cells_in(black: Pixels, dpi: float, software: str, reading: Reading) -> Pixels:
     """Which cells are black, in a picture that may be enlarged by any factor and have a white margin."""
     scale = int(np.gcd.reduce(np.concatenate(_edges(black))))
     squares = black[::scale, ::scale]
@@ -34,8 +34,11 @@ def cells_in(black: Pixels, dpi: float, reading: Reading) -> Pixels:
             raise MazeError(f"The picture is all white, so it doesn't show how large a cell is. {BY_PIXEL}")
         reading.notes.append("The picture is all white, so the size of a cell is a guess.")
         return black if dpi else squares  # imsave writes a dpi, and one pixel a cell
+    if scale == 1 and software.startswith("Matplotlib") and max(black.shape) <= dpi:
+        return black  # under an inch, it is no figure, but an array from imsave
     thinnest = _thinnest(cropped(black))
-    has_thick_walls = thinnest > scale and max(squares.shape) >= TINY
+    is_exact = scale > 2 and not margins_of(black).all()  # so many edges don't share a factor by chance
+    has_thick_walls = thinnest > scale and max(squares.shape) >= TINY and not is_exact
     may_be_resized = thinnest == 1 and _repeats_walls(black) and not _has_wide_corridors(black)
     if has_thick_walls or may_be_resized or is_figure(black, dpi):
         if (cells := _fitted(black, dpi, reading)) is not None:

@@ -205,3 +205,28 @@ def test_the_variables_of_a_step_are_those_of_its_marked_line():
     entering, retreating = run.at(4).variables, run.at(5).variables
     assert (entering["cell"], entering["neighbor"], retreating["cell"]) == ("(1, 1)", "(1, 0)", "(1, 0)")
     assert entering["visited"] == "<grid, 4 written>" and "Cell" not in run.at(0).variables
+    assert [run.at(step).in_caller for step in (0, 4, 5)] == [False, True, False]
+
+
+def appends_before_the_call(maze):
+    path, seen = [maze.start], {maze.start}
+
+    def go(cell):
+        for other in maze.neighbors(cell):
+            if other not in seen and maze.end not in seen:
+                path.append(other)
+                seen.add(other)
+                if go(other):
+                    return True
+                path.pop()
+        return cell == maze.end
+
+    return path if go(maze.start) else None
+
+
+@pytest.mark.parametrize("solver", [right.dfs_shared_path, appends_before_the_call])
+def test_a_right_solvers_path_is_its_call_stack_at_every_step(solver):
+    run = run_by_line(solver, drawn("S../.##/.#E"))
+    moments = [run.at(step) for step in range(1, run.last)]
+    assert any(moment.retreat for moment in moments)
+    assert [m.variables["path"] for m in moments] == [str(m.cells(run.frontier)) for m in moments]

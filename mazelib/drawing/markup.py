@@ -83,7 +83,8 @@ def frontier_html(moment: Moment, room: int = 12, mark: bool = True) -> str:
 
 def variables_html(moment: Moment) -> str:
     pairs = (f"<span><b>{escape(name)}</b> = {prose(text)}</span>" for name, text in moment.variables.items())
-    return f'<div class="mz-variables">{"".join(pairs)}</div>'
+    whose = "<span><i>In the caller, at the marked line:</i></span>" if moment.in_caller else ""
+    return f'<div class="mz-variables">{whose}{"".join(pairs)}</div>'
 
 
 def error_html(error: BaseException) -> str:

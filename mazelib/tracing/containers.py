@@ -67,7 +67,7 @@ class Containers:
             self._sized.append(watch)
             self.targets.append(target)
             self.sizes.append(0)
-        if self._holding.get(id(watch.target)) is watch:
+        elif self._holding.get(id(watch.target)) is watch:
             del self._holding[id(watch.target)]
         self._holding.setdefault(id(target), watch)
         self.has_defaults |= hasattr(target, "default_factory")

@@ -18,7 +18,7 @@ from mazelib.tracing.searches import Search, Take
 from mazelib.tracing.timeline import Timeline, pack
 from mazelib.tracing.values import ITSELF, Reading, cells_in
 from mazelib.tracing.visited import find_visited
-from mazelib.tracing.watches import Stay
+from mazelib.tracing.watches import ListWatch, Stay
 
 Role = tuple[str, list[Stay[Cell]]] | None
 
@@ -39,7 +39,10 @@ def cut_into_steps(
     if len(search.frontier) == 1 and not previous and (table := usual_previous()):
         previous = table, []  # nothing joined, so there was no link to make
 
-    begins = _begins(takes, [visited, previous]) if search.descends else [take.time for take in takes]
+    begins = [take.time for take in takes]
+    if search.descends:
+        roles = [stay for role in (visited, previous) if role for stay in role[1]]
+        begins = _begins(takes, roles + _paths_kept(search, recording))
     times, skipped = [max(0, begins[0] - 1) if begins else final], defaultdict(list)
     for take, following in zip(takes, [*begins[1:], final + 1], strict=False):
         if take.kind == "skip":
@@ -78,10 +81,19 @@ def _placed(role: Role, search: Search) -> Role:
     return None if unsure else role
 
 
-def _begins(takes: list[Take], roles: list[Role]) -> list[int]:
-    """When each step of a descent begins: marking a cell just before entering it is part of entering."""
+def _paths_kept(search: Search, recording: Recording) -> list[Stay[Cell]]:
+    """The cells in the lists that grow and shrink beside the call stack."""
+    reading = Reading(ITSELF, search.reading.swapped, search.reading.margin)
+    lists = [w for w in recording.watches if isinstance(w, ListWatch) and len(w.bound) == 1 and not w.lost]
+    stays = (stay for watch in lists if search.code for stay in watch.stays)
+    return [Stay(cell, stay.born, stay.died) for stay in stays if (cell := reading.cell(stay.what))]
+
+
+def _begins(takes: list[Take], stays: list[Stay[Cell]]) -> list[int]:
+    """When each step of a descent begins. Marking a cell just before the call is a part of entering it,
+    and popping it from the path just before the return is a part of retreating."""
     changes = defaultdict(list)
-    for stay in (stay for role in roles if role for stay in role[1]):
+    for stay in stays:
         changes[stay.what, "take"].append(stay.born)
         changes[stay.what, "retreat"].append(stay.died)
     begins = [take.time for take in takes[:1]]

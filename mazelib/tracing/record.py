@@ -229,6 +229,15 @@ class Moment:
         return run.recording.variables(self.time, made)
 
     @property
+    def in_caller(self) -> bool:
+        """Are the marked line and the variables those of the call that made this step's call?"""
+        run = self.run
+        if not (run.recording and run.descends and self._shows_its_making):
+            return False
+        made = run.made[self.step - 1]
+        return run.recording.call_at[made].began == made and bool(run.recording.call_at[made].caller)
+
+    @property
     def printed(self) -> str:
         """What the solver has printed so far."""
         run = self.run

@@ -116,7 +116,8 @@ def read_all(
     for reading in ways:
         if reading.cell(founds[0]) in origins and not (given and (reading.swapped or reading.margin)):
             cells = reading.cells(founds)
-            if None not in cells and cells not in seen:
+            never_moves = recording.right and len(cells) > 4 and cells.count(cells[0]) == len(cells)
+            if None not in cells and cells not in seen and not never_moves:  # as the first cell of each path
                 seen.append(cells)
                 yield reading, cells
 

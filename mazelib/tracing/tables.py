@@ -1,6 +1,5 @@
 """Two more kinds of watch, for tables that are not dicts: a grid, and one attribute of many objects."""
 
-from collections.abc import Callable
 from functools import cached_property
 from itertools import compress, count
 from operator import ne
@@ -39,8 +38,8 @@ class GridWatch(Watch):
         self._live: dict[Any, Stay[Found]] = {}
         self._flat = self._shared = False
 
-    def text(self) -> Callable[[], str]:
-        return str
+    def note_text(self, time: int) -> None:
+        """Its stays tell how much has been written."""
 
     def text_at(self, time: int) -> str:
         written = {stay.what[ITSELF] for stay in self.stays if 0 < stay.born <= time}

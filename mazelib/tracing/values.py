@@ -24,6 +24,7 @@ _PAIRS, _SEQUENCES, _WHOLE = (tuple, list, np.ndarray), (list, tuple, deque), (i
 _SCALARS = (int, float, str, np.generic, type(None))
 _NO_CELLS = (str, float, set, Maze, type(None))
 _MOST_PARTS, _MOST_VALUES = 7, 8
+_ROOM = 6  # items that a text shows
 
 
 def is_data(value: object) -> bool:
@@ -84,6 +85,9 @@ def cells_in(value: Any) -> Found:
     """
     if cell := cell_in(value):
         return {ITSELF: cell}
+    if type(value) is list and len(value) > _MOST_PARTS:  # a long path, which is the commonest
+        if (first := cell_in(value[0])) and (last := cell_in(value[-1])):
+            return {(0,): first, (-1,): last}
     if is_whole(value):
         return {ITSELF: int(value)} if 0 <= value < _FAR else {}
     found: Found = {}
@@ -165,10 +169,10 @@ def readings(found: Found, maze: Maze) -> Iterator[Reading]:
 
 def trail_in(value: Any) -> Sequence[object] | None:
     """A copy of the path that a frontier's item carries, if any. None stands for the middle of a long one."""
-    if not isinstance(value, _SEQUENCES[:2]):
+    if not isinstance(value, (list, tuple)):
         return None
-    for part in (*[item for item in value[:4] if type(item) is list], value):
-        if part and cell_in(part[0]) and cell_in(part[-1]):
+    for part in (*value[:4], value):
+        if (type(part) is list or part is value) and part and cell_in(part[0]) and cell_in(part[-1]):
             return part[:] if len(part) <= 40 else [*part[:3], None, *part[-9:]]
     return None
 
@@ -177,16 +181,19 @@ def glimpse(value: Any) -> Callable[[], str]:
     """`brief(value)` as it is now, but worked out later: most are never looked at."""
     if isinstance(value, _SCALARS) or (type(value) is tuple and cell_in(value)):
         return partial(brief, value)
-    if isinstance(value, dict):
-        return partial(_listed, dict, list(islice(value.items(), 6)), len(value), 6)
-    if isinstance(value, (list, deque, set)) and value:
-        head = list(islice(value, 6))
-        if type(head[0]) is list and not (head[0] and type(head[0][0]) is tuple):  # a row may yet change
-            head = [_Start(item[:2], len(item)) if type(item) is list else item for item in head]
-        return partial(_listed, type(value), head, len(value), 6)
+    if isinstance(value, (list, deque, set, dict)):
+        return partial(listed, type(value), head_of(value), len(value))
     if named := attributes(value):
         return partial(_described, type(value), list(islice(named.items(), 3)))
     return brief(value).__str__
+
+
+def head_of(container: Any) -> list[Any]:
+    """The first few items or entries of a container, as they are now."""
+    head = list(islice(container.items() if isinstance(container, dict) else container, _ROOM))
+    if head and type(head[0]) is list and not (head[0] and type(head[0][0]) is tuple):  # a row may yet change
+        return [_Start(item[:2], len(item)) if type(item) is list else item for item in head]
+    return head
 
 
 class _Start(NamedTuple):
@@ -200,7 +207,10 @@ def _described(kind: type, named: list[tuple[str, Any]]) -> str:
     return f"<{kind.__name__}{''.join(f' {name}={brief(part, 0)}' for name, part in named)}>"
 
 
-def _listed(kind: type, head: list[Any], size: int, room: int) -> str:
+def listed(kind: type, head: list[Any], size: int, room: int = _ROOM) -> str:
+    """The text of a container, from its head."""
+    if issubclass(kind, set) and not size:
+        return "set()"
     if issubclass(kind, dict):
         shown = [f"{brief(key, room // 3)}: {brief(item, 0)}" for key, item in head]
     else:
@@ -211,12 +221,12 @@ def _listed(kind: type, head: list[Any], size: int, room: int) -> str:
     return marks[0] + ", ".join(shown) + marks[1]
 
 
-def brief(value: Any, room: int = 6) -> str:
+def brief(value: Any, room: int = _ROOM) -> str:
     """A short repr that runs none of the learner's code, at a cost that does not depend on the size."""
     if type(value) is tuple and len(value) == 2 and cell_in(value):
         return repr(value)
     if isinstance(value, _Start):
-        return _listed(list, value.head, value.size, room)
+        return listed(list, value.head, value.size, room)
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, int):
@@ -227,11 +237,9 @@ def brief(value: Any, room: int = 6) -> str:
         return repr(value[:30]) + "…" * (len(value) > 30)
     if isinstance(value, np.ndarray):
         return brief(value.tolist()) if value.size <= 2 else f"<array of shape {value.shape}>"
-    if isinstance(value, set) and not value:
-        return "set()"
     if isinstance(value, list | tuple | deque | set | frozenset | dict):
         head = list(islice(value.items() if isinstance(value, dict) else value, room))
-        return _listed(type(value), head, len(value), room)
+        return listed(type(value), head, len(value), room)
     if isinstance(value, Enum):
         return value.name
     return _described(type(value), list(islice(attributes(value).items(), room // 2)))

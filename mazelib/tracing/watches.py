@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, islice
@@ -13,7 +13,7 @@ from mazelib.maze import Maze
 from mazelib.tracing.budget import Budget
 from mazelib.tracing.lines import Line
 from mazelib.tracing.timeline import NEVER
-from mazelib.tracing.values import ITSELF, Found, attributes, cells_in, glimpse, trail_in
+from mazelib.tracing.values import ITSELF, Found, attributes, cells_in, head_of, listed, trail_in
 
 What = TypeVar("What")
 
@@ -41,7 +41,7 @@ class Watch:
         self.stays: list[Stay[Found]] = []
         self.bound: list[int] = []  # the ticks at which the name got a new object
         self.lost = False  # given up: its stays are not the whole truth
-        self._texts: list[tuple[int, Callable[[], str]]] = []
+        self._texts: list[tuple[int, type, list[Any], int]] = []  # a tick, and its kind, head and size then
         self._seen: set[object] = set()
         self._churn = self._joins = 0
         self.reset()
@@ -62,11 +62,11 @@ class Watch:
         """The same for one entry, which a line has written. False if that does not show the change."""
         return False
 
-    def text(self) -> Callable[[], str]:
-        return glimpse(self.target)
+    def note_text(self, time: int) -> None:
+        self._texts.append((time, type(self.target), head_of(self.target), len(self.target)))
 
     def text_at(self, time: int) -> str:
-        return self._texts[max(0, bisect_right(self._texts, time, key=itemgetter(0)) - 1)][1]()
+        return listed(*self._texts[max(0, bisect_right(self._texts, time, key=itemgetter(0)) - 1)][1:])
 
     @cached_property
     def items(self) -> list[Stay[Found]]:
@@ -90,7 +90,7 @@ class Watch:
                 self.compare(time, line)
             except Exception:  # odd contents must not crash the learner's function
                 self.lost = True
-        self._texts.append((time, self.text()))
+        self.note_text(time)
 
     def look_at(self, key: object, time: int) -> bool:
         try:
@@ -98,7 +98,7 @@ class Watch:
         except Exception:  # such as a key that has no hash
             return False
         if changed:
-            self._texts.append((time, self.text()))
+            self.note_text(time)
         return changed
 
     def fits(self, size: int) -> bool:
@@ -250,8 +250,12 @@ class ChainWatch(ListWatch):
         self.lost = True
         return []
 
-    def text(self) -> Callable[[], str]:
-        return f"<{len(self._items)} linked>".__str__
+    def note_text(self, time: int) -> None:
+        """Its stays tell its length."""
+
+    def text_at(self, time: int) -> str:
+        held = sum(stay.born <= time < stay.died for stay in self.stays)
+        return "<linked>" if self.lost else f"<{held} linked>"
 
     @cached_property
     def items(self) -> list[Stay[Found]]:
@@ -295,27 +299,31 @@ class DictWatch(Watch):
         old, new = self._items, self.target
         if not self.fits(len(new)):
             return
-        if (added := self._added_keys(time)) is not None:
-            changed = added
-            if not added or not line or (line.overwrites and line.writes != 1):  # as update() may
-                changed = [*compress(new, map(is_not, new.values(), old.values())), *added]
-                self.budget.charge(len(new) // 3)
-        else:
-            changed = [key for key, value in new.items() if old.get(key, old) is not value]
-            changed += old.keys() - new.keys()
-            self.budget.charge(len(new))
-        for key in changed:
+        added = self._added_keys(time)
+        for key in added or ():
             # A line that only reads a defaultdict adds its default, which is no entry of the learner's.
-            if line and not line.overwrites and key not in old and hasattr(new, "default_factory"):
+            if line and not line.overwrites and hasattr(new, "default_factory"):
                 old[key] = new[key]
             else:
                 self._update(key, time)
+        if added and line and (line.writes == 1 or not line.overwrites or old == new):
+            return  # it has done nothing else, as update() might
+        if added is None:
+            changed = [key for key, value in new.items() if old.get(key, old) is not value]
+            changed += old.keys() - new.keys()
+        else:
+            changed = list(compress(new, map(is_not, new.values(), old.values())))
+        self.budget.charge(len(new) if added is None else len(new) // 3)
+        for key in changed:
+            self._update(key, time)
 
     def _added_keys(self, time: int) -> list[object] | None:
         """The keys that have come, if it is the same dict and no key has gone."""
         old, new = self._items, self.target
-        if not old or len(new) < len(old) or self.bound[-1] == time:
+        if len(new) < len(old) or self.bound[-1] == time:
             return None
+        if not old:
+            return list(new)
         *added, last = islice(reversed(new), len(new) - len(old) + 1)
         return added[::-1] if last is next(reversed(old)) else None
 

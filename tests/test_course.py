@@ -45,7 +45,7 @@ from mazelib.drawing import style
         ("no retreat", "RLUD", "retreats"),
         ("DFS wins", example("corridor"), "BFS takes 3 cells and DFS takes 8"),
         ("BFS wins", drawn("S#E"), "no path"),
-        ("DFS bug", bfs, "Something else is wrong now"),
+        ("DFS bug", bfs, "with a new symptom"),
     ],
 )
 def test_a_wrong_answer_is_told_why(exercise, answer, message):

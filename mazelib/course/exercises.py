@@ -124,7 +124,9 @@ def _hunt(kind: str, planted: Mistake, function: Any, terms: Terms) -> Report:
         return _right("the bug is gone.") if report else report
     call = f'check({name_of(function)}, "{kind}")'
     if report._finding.mistake is not planted:
-        return _wrong(f"Something else is wrong now: {report._finding.mistake.title}. {call} shows where.")
+        return _wrong(
+            f"It is still wrong, with a new symptom: {report._finding.mistake.title}. {call} shows more."
+        )
     way_out = "" if terms.strict else f" If you are stuck, {call} will name it."
     if as_shipped(function):
         return Report(False, f"Not attempted yet. Hunt the bug with the stepper.{way_out}", _attempted=False)

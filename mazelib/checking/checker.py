@@ -6,7 +6,6 @@ from dataclasses import replace
 from mazelib.checking.exam import Exam
 from mazelib.checking.helpers import MovesExam, ReconstructExam, ValidMoveExam
 from mazelib.checking.program import Program
-from mazelib.checking.repairing import diagnose
 from mazelib.checking.report import Pointer, Report, unwritten
 from mazelib.checking.searches import SearchExam
 from mazelib.maze import Maze, MazeError, require_maze
@@ -78,6 +77,8 @@ def _report(exam: Exam, function: Callable[..., object], strict: bool) -> Report
     if gap := program.gap():
         headline = f"{exam.name} has a gap left: line {gap[1]} still holds three dots. Fill it in."
         return Report(False, headline, _attempted=False, _pointer=Pointer(*gap, hint=""))
+    from mazelib.checking.repairing import diagnose  # only a failure needs the table of edits
+
     finding, pointer = diagnose(exam, program, finding, strict)
     headline = f"{exam.name} is not right yet: {finding.mistake.title}."
     return Report(False, headline, finding, finding.notes, _pointer=pointer)

@@ -29,6 +29,7 @@ Solver = Callable[[Maze], object]
 MOST_BUILTIN = 2_000_000
 MOST_PATHS = 300_000  # bfs_paths copies a whole path for every cell
 MOST_BY_LINE = 50_000
+_LONG = 20_000  # ticks
 
 # Lopsided, so that (row, col) and (x, y) can't both fit what a solver does on it.
 _PROBE = Maze(np.array([[0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]], dtype=bool), (0, 2), (2, 1))
@@ -87,7 +88,11 @@ def run_by_line(
     collecting = gc.isenabled()
     gc.disable()  # a recording is many small objects, which the collector would go through again and again
     try:
-        return _explained(solver, *_record(solver, maze, lines), probe)
+        run = _explained(solver, *_record(solver, maze, lines), probe)
+        if run.ticks > _LONG:  # these two make its objects old at once, with no pass over them
+            gc.freeze()
+            gc.unfreeze()
+        return run
     finally:
         if collecting:
             gc.enable()

@@ -1,5 +1,6 @@
 """The benchmarks that need no browser."""
 
+import compileall
 import gc
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathfinding.finder.breadth_first import BreadthFirstFinder
 from rows import faster, new_png, seconds, verdict, within
 from scipy.sparse import coo_array, csgraph
 
+import mazelib
 from mazelib import Maze, bfs, dfs, generate, parse, shortest_path, stepper, trace
 
 
@@ -31,6 +33,8 @@ def in_turns(actions, rounds):
 
 
 def imports():
+    compileall.compile_dir(mazelib.__path__[0], quiet=1)  # as an installer does, and has done for numpy
+
     def timed(statement):
         script = f"from time import perf_counter as now; began = now(); {statement}; print(now() - began)"
         return float(subprocess.check_output([sys.executable, "-c", script]))

@@ -1,6 +1,7 @@
 """A panel is true or blank, and for the styles that courses teach it is not blank."""
 
 import linecache
+import weakref
 
 import numpy as np
 import pytest
@@ -108,6 +109,12 @@ def test_cells_that_are_thrown_out_and_links_that_are_merged_in_are_followed(sol
 def test_a_change_that_the_length_does_not_show_is_seen(line):
     run = run_by_line(define(f"def f(maze):\n box = [1, 2, 3]\n {line}\n print(box)", "f"), room(3, 3))
     assert run.at_line(run.ticks - 2).variables["box"] == run.outcome.printed.strip() != "[1, 2, 3]"
+
+
+@pytest.mark.parametrize("solver", [right.bfs_objects, slip(SETS, "seen.add(there)", "pass")])
+def test_a_recording_is_freed_without_the_collector(solver):
+    recording = weakref.ref(run_by_line(solver, drawn("S.#E")).recording)
+    assert recording() is None
 
 
 def test_levels_are_followed_to_the_last():

@@ -68,30 +68,35 @@ class Objects:
                 self._chains.append(chain)
             self.look_inside(part, value, time)
 
-    def about_to_set(self, frame: FrameType, line: Line) -> list[Setting]:
-        settings = []
+    def about_to_set(self, frame: FrameType, line: Line, being_made: object) -> list[Setting]:
+        settings, scope, variables = [], frame.f_globals, frame.f_locals
         for part, expression in line.sets:
             try:
-                owner = eval(expression or "?", frame.f_globals, frame.f_locals)
+                owner = eval(expression or "?", scope, variables)
             except Exception:
                 self._unknowable.add(part)
                 continue
-            if not isinstance(getattr(type(owner), part, None), property):
+            is_new_node = owner is being_made and id(owner) not in self._inside
+            if not is_new_node and not isinstance(getattr(type(owner), part, None), property):
                 settings.append((owner, part, getattr(owner, part, _UNSET)))
         return settings
 
     def note_set(self, settings: list[Setting], being_made: object, time: int) -> None:
         """The line has run. What a constructor gives its own object, `being_made`, is no change."""
-        containers = self.containers
         for owner, part, old in settings:
             value, kind = getattr(owner, part, _UNSET), type(owner)
             if id(owner) in self._inside:
                 self._watch_attribute(self._called.get(id(owner), "self"), owner, part, value, time)
             if value is not old and owner is not being_made:
                 if (kind, part) not in self._fields:
-                    self._fields[kind, part] = containers.new(FieldWatch, f"{kind.__name__}.{part}")
+                    self._fields[kind, part] = self.containers.new(FieldWatch, f"{kind.__name__}.{part}")
                 self._fields[kind, part].set(owner, old, value, time)
-        parts = {part for owner, part, _ in settings if owner is not being_made}
-        for chain in self._chains if parts else ():
-            if not chain.onward or chain.onward in parts or chain.target[1] in parts:
+                self._note_link(part, time)
+
+    def _note_link(self, part: str, time: int) -> None:
+        for chain in self._chains:
+            if not chain.lost and (not chain.onward or part in (chain.onward, chain.target[1])):
+                was_a_queue = chain.is_a_queue
                 chain.look(time)
+                for other in self._chains if chain.is_a_queue and not was_a_queue else ():
+                    other.lost |= chain.goes_through(other.first)  # it only points to the queue's back

@@ -30,6 +30,7 @@ class _Running:
     watched: dict[str, tuple[Watch, object]] = field(default_factory=dict)
     setting: list[Setting] = field(default_factory=list)
     writing: Sequence[Target] = ()
+    makes: object = None  # in a constructor, its own object
     rebinds: int = 0  # the recorder's count when this call last looked at its variables
 
 
@@ -48,6 +49,8 @@ class Recorder:
         self._asked: set[Cell] = set()
 
     def finish(self, crashed: bool) -> Recording:
+        self._frame = None  # frames lead back to the recorder, and the cycle would keep the whole recording
+        self._frames.clear()
         recording = self.recording
         recording.ticks = self.raised + 1 if crashed and self.raised else len(recording.line_at)
         for watch in recording.watches:
@@ -102,7 +105,7 @@ class Recorder:
             if line.targets:
                 running.writing = containers.about_to_write(frame, line)
             if line.sets:
-                running.setting = self._objects.about_to_set(frame, line)
+                running.setting = self._objects.about_to_set(frame, line, running.makes)
         except Exception:  # a value too odd to look at must not crash the learner's function
             self.failed = True
 
@@ -147,6 +150,8 @@ class Recorder:
             self._assign(running, name, value, time)
         for name in outer:
             self._assign(running, name, frame.f_globals.get(name), time)
+        if code.co_name in ("__init__", "__post_init__"):
+            running.makes = running.values.get(code.co_varnames[0])
         return running
 
     def _switch(self, frame: FrameType, time: int) -> _Running:
@@ -196,11 +201,10 @@ class Recorder:
         return self._containers.watch((call.code.co_qualname, name), name, value, time)
 
     def _note_attributes(self, running: _Running, time: int) -> None:
-        settings, running.setting, code = running.setting, [], running.call.code
-        if code.co_name in ("__init__", "__post_init__"):
-            self._objects.note_set(settings, running.values.get(code.co_varnames[0]), time)
+        settings, running.setting = running.setting, []
+        self._objects.note_set(settings, running.makes, time)
+        if running.makes is not None:
             return
-        self._objects.note_set(settings, None, time)
         changed = {id(owner) for owner, _, _ in settings if not self._objects.holds_containers(owner)}
         for name, held in running.values.items() if changed else ():
             if id(held) in changed:  # its text is out of date

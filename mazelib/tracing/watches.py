@@ -221,8 +221,15 @@ class ChainWatch(ListWatch):
     onward = ""  # the attribute that leads to the next link, once there are two
     is_a_queue = False  # it has grown at the back, so `onward` leads to no parent
 
+    @property
+    def first(self) -> object:
+        return getattr(self.target[0], self.target[1], None)
+
+    def goes_through(self, link: object) -> bool:
+        return any(link is each for each in self._items[1:])
+
     def _changed_at_one_end(self, time: int, line: Line | None) -> bool:
-        old, first = self._items, getattr(self.target[0], self.target[1], None)
+        old, first = self._items, self.first
         if len(old) < 2:
             return False
         beyond = getattr(old[-1], self.onward, None)
@@ -236,8 +243,7 @@ class ChainWatch(ListWatch):
         return True
 
     def contents(self) -> list[object]:
-        owner, part = self.target
-        link = first = getattr(owner, part, None)
+        link = first = self.first
         self.onward = self.onward or next(
             (k for k, v in attributes(link).items() if type(v) is type(link)), ""
         )

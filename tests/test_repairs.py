@@ -151,6 +151,47 @@ def bfs(maze):
         path.insert(0, min(maze.neighbors(path[0]), key=far.__getitem__))
     return path
 """
+SIGNPOSTS = """\
+def bfs(maze):
+    line, signs, head, tail = [maze.start] * maze.walls.size, {maze.start: "S"}, 0, 1
+    back = {"^": (-1, 0), "v": (1, 0), "<": (0, -1), ">": (0, 1)}
+
+    def post(cell, sign):
+        nonlocal tail
+        if maze.is_open(cell) and cell not in signs:
+            signs[cell] = sign
+            line[tail] = cell
+            tail += 1
+
+    while head < tail:
+        r, c = line[head]
+        head += 1
+        post((r + 1, c), "^")
+        post((r - 1, c), "v")
+        post((r, c + 1), "<")
+        post((r, c - 1), ">")
+    links = {(r, c): (r + back[s][0], c + back[s][1]) for (r, c), s in signs.items() if s != "S"}
+    return reconstruct_path(links, maze.start, maze.end)
+"""
+ASKS_A_HELPER = """\
+def is_new(maze, seen, cell):
+    return maze.is_open(cell) and cell not in seen
+
+
+def go(maze, seen, cell):
+    if not is_new(maze, seen, cell):
+        return None
+    seen.add(cell)
+    if cell == maze.end:
+        return [cell]
+    for other in maze.around(cell):
+        if rest := go(maze, seen, other):
+            return [cell, *rest]
+
+
+def dfs(maze):
+    return go(maze, set(), maze.start)
+"""
 
 
 @pytest.mark.parametrize(
@@ -164,6 +205,9 @@ def bfs(maze):
         (OBJECT, ("        self.todo = []\n", "", "Search:\n", "Search:\n    todo = []\n"), [2]),
         (OBJECT, ("                    self.todo.append(longer)\n", ""), [13]),
         (DOWNHILL, ("    if far[maze.end] == -1:\n        return None\n", ""), [8, 9]),
+        (SIGNPOSTS, ('1), "<"', '1), ">"'), [17]),
+        (SIGNPOSTS, ("            tail += 1\n", ""), [9]),
+        (ASKS_A_HELPER, ("    seen.add(cell)\n", ""), [8]),
     ],
 )
 def test_the_slip_is_marked_and_not_a_line_that_could_make_up_for_it(source, edits, lines):
@@ -239,6 +283,14 @@ def test_a_dropped_result_is_named_at_its_line():
     source += "  for n in maze.neighbors(c):\n   if n not in seen:\n    go(n)\n return go(maze.start)"
     report = check(define(source, "f"), "dfs")
     assert "drops the result" in str(report) and report.line == 8
+
+
+def test_a_generator_that_is_never_run_is_a_dropped_result():
+    source = "def f(maze):\n seen = set()\n def go(way):\n  seen.add(way[-1])\n"
+    source += "  if way[-1] == maze.end: yield way\n  for n in maze.neighbors(way[-1]):\n"
+    source += "   if n not in seen:\n    go(way + [n])\n return next(go([maze.start]), None)"
+    report = check(define(source, "f"), "dfs")
+    assert report.line == 8 and "yield from go(" in report.repair and "reaches the end" not in str(report)
 
 
 def test_where_no_edit_works_there_is_a_symptom_and_no_guess():

@@ -182,6 +182,17 @@ def test_each_return_takes_its_cell_off_the_stack_and_shows_its_value():
     assert "returns True, which line" in sentence(returns[-1])
 
 
+def test_a_generator_that_is_only_closed_is_not_shown_as_running():
+    unused = slip(
+        right.dfs_generator,
+        "for rest in routes(other):\n                    yield [cell, *rest]",
+        "routes(other)",
+    )
+    assert trace(unused, drawn("SE")).order == [(0, 0)]
+    run = run_by_line(right.dfs_generator, drawn("SE"))
+    assert not any("goes on" in sentence(run.at_line(tick)) for tick in range(run.ticks))
+
+
 def test_a_step_marks_the_line_that_makes_it():
     run = run_by_line(dfs_recursive, example("tiny"))
     assert [text_at(run.at(step)) for step in (4, 5)] == ["if explore(neighbor, cell):", "return False"]

@@ -23,7 +23,7 @@ import numpy as np
 from mazelib import solvers
 from mazelib.maze import Cell, Maze
 from mazelib.tracing.budget import DEEPEST, PRINTED, SECONDS_OF_WAITING, Budget
-from mazelib.tracing.lines import COMPREHENSIONS, drops_result, is_stub, spins
+from mazelib.tracing.lines import COMPREHENSIONS, drops_result, is_resumed, is_stub, spins
 from mazelib.tracing.values import cell_in
 from mazelib.tuned import shortest_path
 
@@ -226,6 +226,8 @@ class Guard:
                 return self._on_comprehension
             if self._ordinary.get(id(code)) is not code:
                 self._inspect(frame)
+            if code.co_flags & inspect.CO_GENERATOR and not is_resumed(frame):
+                return self._on_event  # the observer must not take this for a call
         except KeyboardInterrupt:
             self._interrupt()
         return self._on_event(frame, event, arg)

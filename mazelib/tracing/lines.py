@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from types import CodeType
+from types import CodeType, FrameType
 
 COMPREHENSIONS = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"}
 _STORES_INTO = {"STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE"}
@@ -178,6 +178,11 @@ def spins(code: CodeType) -> bool:
     if not any(bytes([dis.opmap["JUMP_BACKWARD"], length]) in code.co_code for length in (1, 2)):
         return False
     return any(op.opname == "JUMP_BACKWARD" and op.argval == op.offset for op in _instructions(code))
+
+
+def is_resumed(generator: FrameType) -> bool:
+    """Is it about to run? Python also sends a call event when it closes one, even one that never began."""
+    return generator.f_code.co_code[generator.f_lasti] == dis.opmap["RESUME"]
 
 
 @lru_cache(maxsize=256)

@@ -112,6 +112,7 @@ EDITS = [
     Edit(missing.mark, "Something is missing here. How is a cell kept from being found again?"),
     Edit(missing.pop, "Something is missing here. A cell is done with, and is still in a list."),
     Edit(missing.advance, "Something is missing here. What makes this loop move on?"),
+    Edit(missing.next_place, "Something is missing here. Where will the next one be written?"),
     Edit(missing.answer, "Something is missing here. What should happen when this block is done?"),
     Edit(missing.parent, "Something is missing here. How will you know where a cell was reached from?"),
     Edit(missing_tests.condition, "This test lets a cell through that should be turned away."),

@@ -24,6 +24,8 @@ def dropped_result(piece: Piece, clues: Clues) -> Iterator[Change]:
         if clues.is_own_call(call) or piece.code(call).startswith("reconstruct_path("):
             yield piece.replace(statement, f"return {piece.code(call)}")
             yield from _handing_up(piece, clues, statement, piece.code(call))
+            if piece.every(ast.Yield):
+                yield piece.replace(statement, f"yield from {piece.code(call)}")
 
 
 def untested_result(piece: Piece, clues: Clues) -> Iterator[Change]:

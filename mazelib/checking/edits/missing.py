@@ -9,6 +9,7 @@ from mazelib.checking.edits.clues import ADDS, LEAVES, LOOPS, TAKES, Clues, dist
 from mazelib.checking.piece import Change, Piece
 
 _GIVING_UP = ("return", "return None", "return False")
+_VARIABLE = ast.Name | ast.Attribute
 
 
 def _is_repeated(piece: Piece, clues: Clues, head: ast.stmt) -> bool:
@@ -65,11 +66,21 @@ def _marks(piece: Piece, clues: Clues, cell: str) -> Iterator[str]:
             yield f"{cell}.{member.attr} = True"
 
 
+def _marks_for_helpers(piece: Piece, clues: Clues) -> Iterator[str]:
+    """The ways to mark a cell in what another function tests, where this one uses the same names."""
+    known = {"True", "None", *(name.id for name in piece.names)}
+    for helper in (Clues(other, clues.program) for other in clues.program.pieces if other is not piece):
+        lines = (
+            line for cell in (*clues.cells, *helper.cells) for line in _marks(helper.piece, helper, cell)
+        )
+        yield from (line for line in lines if names_in(line) <= known)
+
+
 def mark(piece: Piece, clues: Clues) -> Iterator[Change]:
     """A recursive function may mark before or after it tests for the end, so its `def` is pointed at."""
     heads = {piece.line_of(each.body[0]): piece.line_of(each) for each in piece.every(ast.FunctionDef)}
     lines = [line for cell in clues.cells for line in _marks(piece, clues, cell)]
-    for change in adding(piece, clues, lines):
+    for change in adding(piece, clues, distinct([*lines, *_marks_for_helpers(piece, clues)])):
         yield replace(change, line=heads.get(change.line, change.line))
 
 
@@ -133,6 +144,13 @@ def advance(piece: Piece, clues: Clues) -> Iterator[Change]:
             for line in [f"{name} += 1", *(f"{name} = {value}" for value in values)]:
                 yield _at_the_end(piece, loop.body, line)
                 yield piece.change(loop.body[0], piece.before(loop.body[0], line))
+
+
+def next_place(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A queue or stack in an array, whose index stays where it is after a write."""
+    for each in piece.every(ast.Assign):
+        if isinstance(place := each.targets[0], ast.Subscript) and isinstance(place.slice, _VARIABLE):
+            yield piece.change(each, piece.after(each, f"{piece.code(place.slice)} += 1"))
 
 
 def answer(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -214,6 +214,8 @@ def constant(piece: Piece, clues: Clues) -> Iterator[Change]:
             )
         if isinstance(node, ast.Constant) and isinstance(outer, ast.Compare | ast.Assign):
             yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols if len(text) <= 3)
+        elif isinstance(node, ast.Constant) and node.value in clues.symbols and clues.is_own_call(outer):
+            yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols)
 
 
 def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:

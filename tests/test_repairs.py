@@ -293,6 +293,14 @@ def test_a_generator_that_is_never_run_is_a_dropped_result():
     assert report.line == 8 and "yield from go(" in report.repair and "reaches the end" not in str(report)
 
 
+def test_a_walk_back_that_stops_short_is_not_mended_by_a_chain_of_comparisons():
+    walk = "path, cell = [], maze.end\n    while links[cell] is not None:\n"
+    walk += "        path.append(cell)\n        cell = links[cell]\n    return path[::-1]"
+    walk = f"if maze.end not in links:\n        return None\n    {walk}"
+    source = NESTED.replace("return reconstruct_path(links, maze.start, maze.end)", walk)
+    assert "while cell is not None:" in check(define(source, "dfs"), "dfs").repair
+
+
 def test_where_no_edit_works_there_is_a_symptom_and_no_guess():
     report = check(slip(SETS, "here == maze.end", "here is maze.end", "pop(0)", "pop()"), "bfs")
     assert (report.line, report.repair) == (None, None) and report.maze is not None

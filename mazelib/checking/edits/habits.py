@@ -275,7 +275,7 @@ def set_or_grid(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.replace(outer, f"{cell} not in {table}")
         elif isinstance(outer, ast.Assign) and look is outer.targets[0]:
             yield piece.replace(outer, f"{table}.add({cell})")
-        else:
+        elif not isinstance(outer, ast.Compare):  # where it would make a chain: `a in b is not None`
             yield piece.replace(look, f"{cell} in {table}")
     for test in piece.every(ast.Compare):
         table = piece.code(test.comparators[0])

@@ -215,7 +215,7 @@ def constant(piece: Piece, clues: Clues) -> Iterator[Change]:
         if isinstance(node, ast.Constant) and isinstance(outer, ast.Compare | ast.Assign):
             yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols if len(text) <= 3)
         elif isinstance(node, ast.Constant) and node.value in clues.symbols and clues.is_own_call(outer):
-            yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols)
+            yield from (piece.replace(node, text.replace(text[1:-1], symbol)) for symbol in clues.symbols)
 
 
 def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -117,6 +117,12 @@ def thin_lines():
     return png(Image.fromarray(~walls.repeat(thickness, 0).repeat(thickness, 1)))
 
 
+def a_sliver_in_a_wide_margin():
+    walls = LOOPS.walls.repeat([20] * 5 + [1] + [20] * 5, 0).repeat(20, 1)
+    Image.fromarray(~np.pad(walls, 200)).save(file := io.BytesIO(), "png", dpi=(100, 100))
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -130,6 +136,7 @@ def thin_lines():
             lambda: png(Image.fromarray(~LOOPS.walls.repeat([20] * 5 + [1] + [20] * 5, 0).repeat(20, 1))),
             "No grid",
         ),
+        (a_sliver_in_a_wide_margin, "No grid"),
         (lambda: shown(example("room").walls), "all white"),
         (lambda: resized(LOOPS.walls, 7.5, Image.Resampling.BICUBIC), "smoothing"),
     ],

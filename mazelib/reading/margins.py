@@ -67,7 +67,7 @@ def _placings(black: Pixels, pitch: Lengths) -> Iterator[tuple[Lengths, Lengths]
     spare = _inside_axes(black)
     gaps = spare.min(axis=1)
     for open_lines in 0, 1:
-        fills = np.abs(gaps - open_lines * pitch) <= SLACK
+        fills = np.abs(gaps - open_lines * pitch).round() <= SLACK
         is_clear = fills.sum() == 1 if open_lines else fills.any()
         if is_clear and gaps.min() >= -SLACK:
             yield spare, np.where(fills, 0, gaps)

@@ -43,7 +43,8 @@ def cells_in(black: Pixels, dpi: float, software: str, reading: Reading) -> Pixe
     if has_thick_walls or may_be_resized or is_figure(black, dpi):
         if (cells := _fitted(black, dpi, reading)) is not None:
             return cells
-    if (has_thick_walls and thinnest > 2 * scale) or is_figure(black, dpi) or _is_blocky(squares):
+    is_blocky = _is_blocky(squares) or (has_a_figures_size(black, dpi) and _is_blocky(cropped(black)))
+    if (has_thick_walls and thinnest > 2 * scale) or is_figure(black, dpi) or is_blocky:
         raise MazeError(
             f"No grid of equal cells can be found, and the thinnest wall or corridor is {thinnest} px. "
             f"Cut off any margin, and draw walls as wide as corridors. {SAVE_AGAIN} {BY_PIXEL}"

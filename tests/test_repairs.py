@@ -192,6 +192,48 @@ def go(maze, seen, cell):
 def dfs(maze):
     return go(maze, set(), maze.start)
 """
+FLAGS = """\
+class Tile:
+    def __init__(self, cell):
+        self.cell, self.seen, self.prior = cell, False, None
+
+
+def bfs(maze):
+    tiles = {cell: Tile(cell) for cell in maze.to_graph()}
+    first = tiles[maze.start]
+    first.seen = True
+    waiting = [first]
+    while waiting:
+        tile = waiting.pop(0)
+        for other in [tiles[cell] for cell in maze.neighbors(tile.cell)]:
+            if not other.seen:
+                other.seen = True
+                other.prior = tile
+                waiting.append(other)
+    path, tile = [], tiles[maze.end]
+    while tile:
+        path.insert(0, tile.cell)
+        tile = tile.prior
+    return path if path[0] == maze.start else None
+"""
+LETTERS = """\
+def bfs(maze):
+    todo, seen = [(maze.start, "")], {maze.start}
+    for cell, moves in todo:
+        if cell == maze.end:
+            path = [maze.start]
+            for letter in moves:
+                path.append(maze.around(path[-1])[maze.directions.index(letter)])
+            return path
+        for letter, other in zip(maze.directions, maze.around(cell)):
+            if maze.is_open(other) and other not in seen:
+                seen.add(other)
+                todo.append((other, moves + letter))
+"""
+FLOODS_FIRST = DOWNHILL.replace("def bfs", "def flood").replace(
+    "    if far[maze.end]", "    return far\n\n\ndef bfs(maze):\n    far = flood(maze)\n    if far[maze.end]"
+)
+FIRST_TRY = "rest = go(maze, seen, other)\n        return [cell, *rest] if rest else None"
 
 
 @pytest.mark.parametrize(
@@ -208,6 +250,14 @@ def dfs(maze):
         (SIGNPOSTS, ('1), "<"', '1), ">"'), [17]),
         (SIGNPOSTS, ("            tail += 1\n", ""), [9]),
         (ASKS_A_HELPER, ("    seen.add(cell)\n", ""), [8]),
+        (
+            ASKS_A_HELPER,
+            ("if rest := go(maze, seen, other):\n            return [cell, *rest]", FIRST_TRY),
+            [13],
+        ),
+        (FLAGS, ("    first.seen = True\n", ""), [9]),
+        (LETTERS, ("moves + letter", "letter + moves"), [12]),
+        (FLOODS_FIRST, ("    if far[maze.end] == -1:\n        return None\n", ""), [14, 15]),
     ],
 )
 def test_the_slip_is_marked_and_not_a_line_that_could_make_up_for_it(source, edits, lines):
@@ -217,6 +267,12 @@ def test_the_slip_is_marked_and_not_a_line_that_could_make_up_for_it(source, edi
         source = source.replace(old, new)
     report = check(define(source, kind), kind)
     assert report.line in lines and check(define(report.repair, kind), kind), str(report)
+
+
+def test_moves_in_the_wrong_order_are_not_called_swapped_rows_and_columns():
+    assert "swapped" not in str(
+        check(define(LETTERS.replace("moves + letter", "letter + moves"), "bfs"), "bfs")
+    )
 
 
 def test_a_helper_that_never_goes_on_is_told_where_it_stops():

@@ -68,6 +68,8 @@ def rounds() -> list[list[Maze]]:
 def symmetric() -> list[Maze]:
     """Mazes that stay the same when rows and columns are swapped."""
     chosen = "S../.../..E E../.../..S S../.#./..E S#./#../..E S../..#/.#E E.#/.S./#.."
+    # Ways with several turns, since a straight one forgives many other mistakes too.
+    chosen += " S..#/.#../..#./#..E S.##/..../#.#./#..E E.##/..../#.#./#..S"
     random = Random(1)
     return [*map(drawn, chosen.split()), *(_scattered(random, side, side, True) for side in (3, 4, 4, 5))]
 

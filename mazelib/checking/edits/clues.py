@@ -121,6 +121,12 @@ class Clues:
         return self._ends("end", -1)
 
     @cached_property
+    def seeds(self) -> list[str]:
+        """The variables that a list begins with, as the start's own node does in `todo = [first]`."""
+        found = (re.fullmatch(r"(?:deque\()?\[([^\W\d]\w*)\]\)?", made) for _, made in self._made)
+        return [match[1] for match in found if match]
+
+    @cached_property
     def cells(self) -> list[str]:
         """Expressions that are used as a cell, or as a node that holds one. Not the start or the end."""
         piece = self.piece

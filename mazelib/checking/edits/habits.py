@@ -3,6 +3,7 @@
 import ast
 from collections import deque
 from collections.abc import Iterator
+from itertools import pairwise
 
 from mazelib.checking.edits.clues import ADDS, Clues, is_pair, method_of
 from mazelib.checking.piece import Change, Piece
@@ -43,6 +44,11 @@ def first_branch(piece: Piece, clues: Clues) -> Iterator[Change]:
         calls = [node for node in ast.walk(statement) if clues.is_own_call(node)]
         if calls and piece.is_within(statement, (ast.For, ast.If)):
             yield from _handing_up(piece, clues, statement, piece.code(calls[0]))
+    for before, after in (pair for _, block in piece.blocks() for pair in pairwise(block)):
+        kept = isinstance(before, ast.Assign) and clues.is_own_call(before.value) and before.targets[0]
+        if kept and isinstance(after, ast.Return) and after.value and piece.is_within(after, ast.For):
+            answer = after.value.body if isinstance(after.value, ast.IfExp) else after.value
+            yield piece.restate(after, f"if {piece.code(kept)}:\n\treturn {piece.code(answer)}")
 
 
 def missing_return(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -86,7 +86,7 @@ def mark(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def mark_of_the_start(piece: Piece, clues: Clues) -> Iterator[Change]:
     """Just before the search, that is, after the last thing that is set up."""
-    lines = [line for start in clues.starts for line in _marks(piece, clues, start)]
+    lines = [line for start in distinct(clues.starts + clues.seeds) for line in _marks(piece, clues, start)]
     lines += [f"{name}.append({start})" for name, start in product(clues.lists, clues.starts)]
     for _, block in piece.blocks():
         for setup, search in pairwise(block):

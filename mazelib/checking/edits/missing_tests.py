@@ -100,6 +100,7 @@ def no_path(piece: Piece, clues: Clues) -> Iterator[Change]:
         yield piece.replace(loop.test, test)
     tests = [f"{end} not in {name}" for end, name in product(clues.ends, [*clues.searched, *clues.tables])]
     tests += [test for end in clues.ends for test in _like_their_own(piece, clues, end)]
+    tests += [f"{clues.entry(table, end)} < 0" for table, end in product(clues.tables, clues.ends[:1])]
     unlinked = [
         f"{clues.entry(t, cell)} is None" for t, cell in product(clues.tables, clues.ends + clues.cells[:2])
     ]

@@ -29,7 +29,8 @@ def order(piece: Piece, clues: Clues) -> Iterator[Change]:
         if isinstance(look.value, ast.Subscript):
             yield piece.swap(look.value.slice, look.slice)
     for joined in piece.every(ast.BinOp):
-        if isinstance(joined.op, ast.Add) and ast.List in (type(joined.left), type(joined.right)):
+        kinds = {type(joined.left), type(joined.right)}
+        if isinstance(joined.op, ast.Add) and (ast.List in kinds or kinds == {ast.Name}):
             yield piece.swap(joined.left, joined.right)
     for row in piece.every(ast.List):
         if len(row.elts) == 2:

@@ -73,6 +73,9 @@ class Observer(Protocol):
     def tick(self, frame: FrameType, event: str, arg: object) -> None:
         """Note an event in the learner's code."""
 
+    def closed(self, generator: FrameType) -> None:
+        """Note that a generator was woken only to be closed."""
+
     def asked(self, cell: Cell) -> None:
         """Note that the learner's code asks the maze what is next to a cell."""
 
@@ -275,6 +278,8 @@ class Guard:
                 self._interrupt()
             elif event == "exception" and arg[0] is GeneratorExit:  # a generator's own finalizer
                 self._shelter, self._depth = frame, self._depth - 1
+                if self.observer:
+                    self.observer.closed(frame)
                 return self._on_sheltered
             if self.observer:
                 self.observer.tick(frame, event, arg)

@@ -58,6 +58,13 @@ class Recorder:
             watch.lost |= isinstance(watch, FieldWatch) and self._objects.is_unfit(watch)
         return recording
 
+    def closed(self, generator: FrameType) -> None:
+        """Take back the tick that woke it. In newer Pythons, a closing begins just as a resuming does."""
+        recording = self.recording
+        last = len(recording.line_at) - 1
+        if generator is self._frame and recording.events.get(last) == "call":
+            del recording.events[last], recording.line_at[last], recording.call_at[last]
+
     def asked(self, cell: Cell) -> None:
         self.recording.asks.append((len(self.recording.line_at), cell))
         if cell not in self._asked and self.recording.maze.in_bounds(cell):

@@ -68,19 +68,29 @@ function clickOnce({ box, listen }) {
   listen(box, "click", (event) => event.detail > 1 && event.target.closest(".mz-once") && event.stopPropagation());
 }
 
-// Keys move the slider's model here in the browser, so a held key never queues up in the kernel.
+// Keys and buttons both move the slider's model here in the browser. So a held key never queues up in
+// the kernel, and a key never starts from a place that a click has already left.
+function move(slider, steps) {
+  slider.set("value", Math.min(slider.get("max"), Math.max(slider.get("min"), slider.get("value") + steps)));
+  slider.save_changes();
+}
+
+function takeClicks({ box, slider, listen }) {
+  listen(box, "click", (event) => {
+    const button = event.target.closest(".mz-back, .mz-forward");
+    if (!button) return;
+    event.stopPropagation(); // or the kernel would move it too
+    move(slider, button.matches(".mz-back") ? -1 : 1);
+  });
+}
+
 function takeKeys({ box, own, slider, play, listen }) {
   const whole = box.parentElement.closest(".mz") ?? box; // a replay takes the keys of its report
   const nextHidden = () => own(".mz-reveal input:not(:checked), button.mz-reveal").find((node) => node.offsetParent);
   let tabbed = false; // someone who came to a control by Tab wants its own keys
 
   function actionOf(key) {
-    if (slider && key in MOVES) {
-      return () => {
-        slider.set("value", Math.min(slider.get("max"), Math.max(slider.get("min"), slider.get("value") + MOVES[key])));
-        slider.save_changes();
-      };
-    }
+    if (slider && key in MOVES) return () => move(slider, MOVES[key]);
     if (play && key === " ") return () => togglePlay(own(".widget-play button"), play);
     // One press too many must not reach Jupyter, for which B adds a cell.
     if (REVEAL.includes(key) && (own(".mz-reveal").length || box.matches(".mz-lecture"))) return () => nextHidden()?.click();
@@ -148,6 +158,7 @@ async function attach(model, el, box, signal) {
   comeIntoSight(view);
   clickOnce(view);
   if (slider) keepPlayerUp(view);
+  if (slider) takeClicks(view);
   if (slider || view.own(".mz-reveal").length) takeKeys(view);
 }
 

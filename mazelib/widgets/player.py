@@ -2,7 +2,7 @@
 
 import ipywidgets as w
 
-from mazelib.widgets.base import View, button, running_loop, styled
+from mazelib.widgets.base import View, button, styled
 from mazelib.widgets.switches import Switches
 
 _SPEEDS = {"slow": 1200, "normal": 500, "fast": 120, "fastest": 30}  # milliseconds a step
@@ -22,9 +22,8 @@ class Player(View):
         # One way only: helper.js keeps the player up with the slider, at no cost in messages.
         self._unlisted.append(w.jsdlink((self._play, "value"), (self.slider, "value")))
         self._targets |= {"slider": self.slider.model_id, "play": self._play.model_id}
-        self._clicks: int | None = None
-        back = button("◀ back", lambda: self._click(-1), "back")
-        forward = button("forward ▶", lambda: self._click(1), "forward")
+        back = styled(button("◀ back", lambda: self._move(-1), "back"), "mz-back")
+        forward = styled(button("forward ▶", lambda: self._move(1), "forward"), "mz-forward")
         self._bar = styled(w.HBox([back, forward, self.slider, self._play, speed]), "mz-bar")
         self._quiet = False
         self.slider.observe(lambda _: self._redraw(), "value")
@@ -61,19 +60,6 @@ class Player(View):
             self._quiet = False
         self._show(self.slider.value)
 
-    def _click(self, move: int) -> None:
-        """Move at once; clicks that follow closely are added up, or they would queue behind the drawing."""
-        if self._clicks is not None:
-            self._clicks = min(
-                max(self._clicks + move, -self.slider.value), self.slider.max - self.slider.value
-            )
-            return
-        self.slider.value += move
-        if loop := running_loop():
-            self._clicks = 0
-            loop.call_later(0.04, self._catch_up)
-
-    def _catch_up(self) -> None:
-        move, self._clicks = self._clicks, None
-        if move:
-            self._click(move)
+    def _move(self, steps: int) -> None:
+        """Only until helper.js has loaded. It then takes the clicks, as it does the keys."""
+        self.slider.value += steps

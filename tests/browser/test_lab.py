@@ -135,6 +135,21 @@ def test_a_burst_of_clicks_loses_none(tab):
     expect(page.locator(".mz-sentence")).to_contain_text("Step 50.")
 
 
+def test_a_key_right_after_a_click_loses_no_step(tab):
+    page = tab.run(IMPORT, "stepper(bfs, example('loops'))").page
+    expect(page.locator(".mz img[alt]")).to_be_visible()
+    page.locator(".mz").evaluate("""box => {
+        const click = (name) => box.querySelector(`button[title=${name}]`).click();
+        const press = (key) => box.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        for (let k = 0; k < 10; k++) {
+            click("forward");
+            press("ArrowRight");
+        }
+        click("back");
+    }""")
+    expect(page.locator(".mz-sentence")).to_contain_text("Step 19.")
+
+
 @pytest.mark.parametrize(
     "call",
     [

@@ -1,5 +1,5 @@
 // What this invisible widget does for the box that it stands in. Each function below is one service,
-// and gets the view: { box, own, slider, play, listen, onEnd }.
+// and gets the view: { box, whole, own, slider, play, listen, onEnd }.
 const MOVES = {
   ArrowRight: 1, ArrowDown: 1, PageDown: 1,
   ArrowLeft: -1, ArrowUp: -1, PageUp: -1,
@@ -53,10 +53,13 @@ function noticeDeath({ box, onEnd }, model) {
 
 // Shift+Enter scrolls to the next cell before this one has its output. Scroll back while the view
 // takes its size, unless the user has moved on. A key that the view takes is no moving on.
-function comeIntoSight({ box, listen, onEnd }) {
+function comeIntoSight({ box, whole, listen, onEnd }) {
   const cell = box.closest(".jp-Cell");
   const justRun = () => [cell, cell?.nextElementSibling].some((near) => near?.matches(".jp-mod-active"));
-  const observer = new ResizeObserver(() => justRun() && box.scrollIntoView({ block: "nearest" }));
+  const observer = new ResizeObserver(() => {
+    // A replay brings its report along, and has the last word where both don't fit.
+    if (justRun()) for (const part of [whole, box]) part.scrollIntoView({ block: "nearest" });
+  });
   for (const part of [box, cell]) if (part) observer.observe(part);
   for (const type of ["wheel", "pointerdown", "touchstart"]) listen(window, type, () => observer.disconnect());
   listen(document, "keydown", () => observer.disconnect()); // takeKeys stops its keys at the window
@@ -84,8 +87,8 @@ function takeClicks({ box, slider, listen }) {
   });
 }
 
-function takeKeys({ box, own, slider, play, listen }) {
-  const whole = box.parentElement.closest(".mz") ?? box; // a replay takes the keys of its report
+// A replay takes the keys of its report.
+function takeKeys({ box, whole, own, slider, play, listen }) {
   const nextHidden = () => own(".mz-reveal input:not(:checked), button.mz-reveal").find((node) => node.offsetParent);
   let tabbed = false; // someone who came to a control by Tab wants its own keys
 
@@ -149,6 +152,7 @@ async function attach(model, el, box, signal) {
   if (signal.aborted) return;
   const view = {
     box, slider, play,
+    whole: box.parentElement.closest(".mz") ?? box, // for a replay, its report
     own: (selector) => [...box.querySelectorAll(selector)].filter((node) => node.closest(".mz") === box),
     listen: (target, type, handler) => target.addEventListener(type, handler, { signal, capture: true }),
     onEnd: (action) => signal.addEventListener("abort", action),

@@ -8,6 +8,12 @@ from mazelib.cli import lessons
 
 expect.set_options(timeout=30_000)
 IMPORT = "from mazelib import *"
+TALL_FOR_A_MOMENT = """async (box) => {  // as a view may be until all its parts are laid out
+    for (const height of ["2000px", ""]) {
+        box.style.minHeight = height;
+        await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    }
+}"""
 PAGE_DOWN_BEFORE_THE_REPLAY_IS_PAINTED = """() => new MutationObserver((_, observer) => {
     if (!document.querySelector(".mz .mz [role=status]")) return;
     observer.disconnect();
@@ -211,6 +217,8 @@ def test_a_lecture_report_and_its_replay_fit_one_screen_and_take_the_keys(tab):
     page.evaluate(PAGE_DOWN_BEFORE_THE_REPLAY_IS_PAINTED)
     page.keyboard.press("b")
     expect(page.locator(".mz-sentence")).to_contain_text("Step 3.")
+    expect(report).to_be_in_viewport(ratio=0.99)
+    page.locator(".mz .mz").evaluate(TALL_FOR_A_MOMENT)
     expect(report).to_be_in_viewport(ratio=0.99)
     assert fits_on_screen(tab, report)
 

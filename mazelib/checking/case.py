@@ -43,6 +43,12 @@ class Case:
         """The step in which a cell was first taken."""
         return self.steps[self.order.index(cell)] if cell in self.times else NEVER
 
+    @property
+    def search(self) -> list[tuple[int, Cell]]:
+        """Each step and its cell, up to the end. A right solver may go on from there, and not through it."""
+        takes, end = list(zip(self.steps, self.order, strict=True)), self.maze.end
+        return takes[: self.order.index(end, 1) + 1] if end in self.order[1:] else takes
+
     @cached_property
     def second_join(self) -> tuple[int | None, Cell]:
         """The first time that a cell joined twice."""

@@ -225,7 +225,7 @@ def repeats(case: Case) -> Symptom | None:
 def is_not_depth_first(case: Case) -> Symptom | None:
     way: list[Cell] = []
     seen: set[Cell] = set()
-    for step, cell in zip(case.steps, case.order, strict=True) if case.kind == "dfs" else ():
+    for step, cell in case.search if case.kind == "dfs" else ():
         while way and cell not in seen and cell not in case.maze.around(way[-1]):
             if ahead := [other for other in case.maze.neighbors(way[-1]) if other not in seen]:
                 named = {"oldest": Mistake.FIFO, "newest": Mistake.STACK_SWAP}
@@ -239,7 +239,7 @@ def is_not_depth_first(case: Case) -> Symptom | None:
 
 def is_not_breadth_first(case: Case) -> Symptom | None:
     waiting = dict(case.levels)  # nearest first
-    for step, cell in zip(case.steps, case.order, strict=True) if case.kind == "bfs" else ():
+    for step, cell in case.search if case.kind == "bfs" else ():
         nearest = next(iter(waiting), cell)
         if cell in waiting and waiting[cell] > waiting[nearest]:
             far, near = count(waiting[cell], "move"), count(waiting[nearest], "move")

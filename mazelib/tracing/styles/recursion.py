@@ -53,16 +53,18 @@ def _outer_call(call: Call) -> Call | None:
 def _entered(
     calls: list[Call], cells: list[Cell], callers: Counter[Call | None], recording: Recording
 ) -> Iterator[Stay[Cell]]:
-    """A call that turns back at once from a wall or a visited cell has entered nothing."""
+    """A call has entered nothing if it turns back at once: from a wall, a visited cell or a finished search."""
     asks = [time for time, _ in recording.asks]
     tables = (watch for watch in recording.watches if len(watch.bound) <= 1)
     writes = sorted(stay.born for watch in tables for stay in watch.stays)
     looped = {call for call, line in zip(recording.call_at, recording.line_at, strict=True) if line.loops}
     seen: set[Cell] = set()
+    end = recording.maze.end
     for call, cell in zip(calls, cells, strict=True):
         asked = bisect_right(asks, call.began) < bisect_right(asks, call.ended)
         wrote = bisect_right(writes, call.began) < bisect_left(writes, call.ended + 1)
-        fresh = cell not in seen or call.succeeded
+        finished = end in seen and end not in (cell, cells[0])
+        fresh = (cell not in seen or call.succeeded) and not finished
         if callers[call] or asked or (recording.maze.is_open(cell) and (fresh or wrote or call in looped)):
             seen.add(cell)
             yield Stay(cell, call.began, call.ended, call)

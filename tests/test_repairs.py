@@ -114,6 +114,7 @@ def dfs(maze):
     go(maze.start)
     return reconstruct_path(links, maze.start, maze.end)
 """
+IF_FOUND = NESTED.replace("    go(maze.start)\n", "    if go(maze.start):\n    ")
 OBJECT = """\
 class Search:
     def __init__(self, maze):
@@ -243,7 +244,7 @@ FIRST_TRY = "rest = go(maze, seen, other)\n        return [cell, *rest] if rest 
         (WALKER, ("continue", "break"), [9]),
         (WALKER, ("else:\n", "    else:\n    "), [15]),
         (NESTED, ("if go(other):", "if other == maze.end:"), [10]),
-        (NESTED, ("if go(other):\n                    return True", "found = go(other)"), [10]),
+        (IF_FOUND, ("if go(other):\n                    return True", "found = go(other)"), [10]),
         (OBJECT, ("        self.todo = []\n", "", "Search:\n", "Search:\n    todo = []\n"), [2]),
         (OBJECT, ("                    self.todo.append(longer)\n", ""), [13]),
         (DOWNHILL, ("    if far[maze.end] == -1:\n        return None\n", ""), [8, 9]),

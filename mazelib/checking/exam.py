@@ -30,6 +30,7 @@ class Exam:
         self.name = name_of(function)
         self.notes: dict[str, None] = {}
         self.lines = 0  # that the function has run, in all
+        self.ran: set[tuple[str, int]] = set()  # the file and number of each line, where runs are recorded
         self.borrowed: str | None = None  # one of our solvers that was seen to do the work
         self.slack = 0  # lines that it needs whatever the maze, as for filling a large table
 

@@ -95,7 +95,10 @@ class Mistake(Enum):
         "it is a valid search, but not depth-first",
         "A cell is waiting on the stack. Can a deeper cell still go on to it?",
     )
-    CRASH = ("it crashes", "Read the last line of the error, then look at the values on that line.")
+    CRASH = (
+        "it crashes",
+        "Read the last line of the error. Is the line that crashed wrong, or a value that it was given?",
+    )
     ENDLESS = ("it does not finish", "Which line keeps coming round, and what should end that?")
     MISSED = ("it finds no path where there is one", _FOLLOW)
     NOT_A_PATH = ("what it returns is not a path", "A path is a list of (row, col), one move apart.")

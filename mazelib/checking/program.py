@@ -176,6 +176,16 @@ class Program:
         except (ValueError, TypeError):
             return False
 
+    @cached_property
+    def unused(self) -> dict[str, object]:
+        """The plain values that are set in the same source, and that none of the functions uses."""
+        found = {}
+        for node in (node for _, tree in self._files.values() for node in tree.body):
+            if isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name):
+                with suppress(ValueError, TypeError):
+                    found[name.id] = ast.literal_eval(node.value)
+        return {name: value for name, value in found.items() if name not in self.values}
+
     def gap(self) -> tuple[str, int] | None:
         """The file and line of a `...` that stands for something still to be written."""
         for piece in self.pieces:
@@ -208,6 +218,7 @@ class Program:
     def build(self, change: Change | None = None) -> Callable[..., object]:
         """A copy of the function, with its own copy of every value that it could change."""
         scope: dict[str, Any] = {"__name__": "__main__", "__builtins__": _BUILTINS}
+        scope |= copy.deepcopy(self.unused)
         theirs = self.functions[0].__globals__
         named = {node.id for piece in self.pieces for node in piece.names}  # in annotations too
         scope |= {name: theirs[name] for name in {*named, "reconstruct_path"} & theirs.keys()}

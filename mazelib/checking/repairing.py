@@ -4,9 +4,11 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
+from mazelib.checking.doubts import DOUBTS, Cure
 from mazelib.checking.edits import EDITS, Edit
 from mazelib.checking.edits.clues import Clues
 from mazelib.checking.exam import Exam
@@ -25,26 +27,32 @@ _LINES_FOR_A_COPY = 500  # about what it costs to compile and set up one candida
 
 def diagnose(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Finding, Pointer | None]:
     """The finding in the light of the cure, if there is one, and the line to look at."""
-    if cure := _cure(exam, program, finding, strict):
-        edit, change, mended = cure
+    if found := _cure(exam, program, finding, strict):
+        edit, cure = found
         if edit.mistake:
             finding = replace(finding, mistake=edit.mistake)
-        if finding.run and isinstance(mended, SearchExam):
-            step = _first_difference(finding.run, mended.run(finding.maze))
+        if finding.run and isinstance(cure.exam, SearchExam):
+            step = _first_difference(finding.run, cure.exam.run(finding.maze))
             finding = finding if step is None else replace(finding, step=step)
-        pointer = _pointer(change.piece, change.line, edit.hint or finding.mistake.hint)
-        return finding, replace(pointer, mended=change.text, repair=program.source_with(change))
+        pointer = _pointer(cure.change.piece, cure.change.line, edit.hint or finding.mistake.hint)
+        return finding, replace(pointer, mended=cure.change.text, repair=program.source_with(cure.change))
     if read := program.global_maze():
         pointer = _pointer(read[0], read[0].line_of(read[1]), Mistake.GLOBAL.hint)
         return replace(finding, mistake=Mistake.GLOBAL), pointer
+    return finding, _crash(program, finding)
+
+
+def _crash(program: Program, finding: Finding) -> Pointer | None:
+    """The line that crashed, if the report shows that crash."""
     outcome = finding.outcome
-    if outcome.why == "crash" and outcome.place and "MazeError" not in outcome.error:
-        (file, line), hint = outcome.place, Mistake.CRASH.hint
-        around = (p for p in program.pieces if p.file == file and 0 <= line - p.first < p.text.count("\n"))
-        return finding, _pointer(piece, line, hint) if (piece := next(around, None)) else Pointer(
-            file, line, hint
-        )
-    return finding, None
+    shown = outcome.why == "crash" and outcome.error in finding.symptom
+    if not (shown and outcome.place) or "MazeError" in outcome.error:
+        return None
+    file, line = outcome.place
+    for piece in program.pieces:
+        if piece.file == file and 0 <= line - piece.first < piece.text.count("\n"):
+            return _pointer(piece, line, Mistake.CRASH.hint)
+    return Pointer(file, line, Mistake.CRASH.hint)
 
 
 def _pointer(piece: Piece, line: int, hint: str) -> Pointer:
@@ -53,54 +61,71 @@ def _pointer(piece: Piece, line: int, hint: str) -> Pointer:
     return Pointer(piece.file, line, hint, inside[-1] if inside else "", piece.text, piece.first)
 
 
-def _made(edit: Edit, clues: Clues) -> Iterator[Change]:
-    """An edit takes the code to be of a usual shape. Where it is not, the edit has nothing more to offer."""
-    with suppress(Exception):
-        yield from edit.make(clues.piece, clues)
+class _Trials:
+    """Puts changed copies of a program through the exam that it failed, until the work is spent."""
 
+    def __init__(self, exam: Exam, program: Program, finding: Finding, strict: bool) -> None:
+        self.exam, self.program, self.finding, self.strict = exam, program, finding, strict
+        self.left = _MOST_LINES
+        self._failed = [finding]  # the cases that copies have failed, the latest first
+        self._tried = {piece.text for piece in program.pieces}
 
-def _candidates(program: Program) -> Iterator[tuple[Edit, Change]]:
-    tried = {piece.text for piece in program.pieces}
-    clues = [Clues(piece, program) for piece in program.pieces]
-    for edit in EDITS:
-        for change in (change for each in clues for change in _made(edit, each)):
-            if change.text not in tried:
-                tried.add(change.text)
-                yield edit, change
-
-
-def _cure(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Edit, Change, Exam] | None:
-    if finding.mistake is Mistake.WAITS or not program.pieces:
-        return None
-
-    def sit(change: Change | None) -> Exam | None:
+    def _sit(self, change: Change | None) -> Exam | None:
         try:
-            function: Callable[..., object] = program.build(change)
+            function: Callable[..., object] = self.program.build(change)
         except Exception:  # such as a SyntaxError: not every edit makes a program
             return None
-        return exam.of(function)
+        return self.exam.of(function)
 
-    # If an unchanged copy passes, or crashes in a way of its own, the source is not what ran.
-    copy = sit(None)
-    again = (copy.retry(finding) or copy.any_failure()) if copy else None
-    if not again or (
-        again.outcome.error.startswith("NameError") and again.outcome.error != finding.outcome.error
-    ):
-        return None
-    # A candidate may not pass by becoming a search that can't be followed, unless the learner's is one.
-    unreadable = not (strict or finding.by_order or (finding.run and finding.run.frontier))
-    known, spent = [finding], 0  # the cases that candidates have failed, the latest first
-    for edit, change in _candidates(program):
-        if not (trial := sit(change)):
-            continue
-        failed = next((case for case in known if trial.retry(case)), None) or trial.any_failure()
-        if not failed and (trial.judged_whole or unreadable) and not (strict and trial.borrowed):
-            return edit, change, trial
-        if failed:
-            known = [failed, *(case for case in known[:7] if case is not failed)]
-        spent += trial.lines + _LINES_FOR_A_COPY
-        if spent > _MOST_LINES or (failed and failed.outcome.why == "waited"):
+    def source_is_what_ran(self) -> bool:
+        """It is not if an unchanged copy passes, or crashes in a way of its own."""
+        copy = self._sit(None)
+        again = copy and (copy.retry(self.finding) or copy.any_failure())
+        if not again:
+            return False
+        error = again.outcome.error
+        return not error.startswith("NameError") or error == self.finding.outcome.error
+
+    def cure(self, change: Change) -> Cure | None:
+        if change.text in self._tried:
             return None
+        self._tried.add(change.text)
+        if not (trial := self._sit(change)):
+            return None
+        failed = next((case for case in self._failed if trial.retry(case)), None) or trial.any_failure()
+        self.left -= trial.lines + _LINES_FOR_A_COPY
+        if failed:
+            self._failed = [failed, *(case for case in self._failed[:7] if case is not failed)]
+            self.left = -1 if failed.outcome.why == "waited" else self.left
+            return None
+        cure = Cure(self.program, self.finding, change, trial)
+        return cure if self._is_fair(trial) and not any(doubt(cure) for doubt in DOUBTS) else None
+
+    def _is_fair(self, passed: Exam) -> bool:
+        """A copy may not pass by becoming a search that can't be followed, unless the learner's is one."""
+        if self.strict:
+            return passed.judged_whole and not passed.borrowed
+        run = self.finding.run
+        return passed.judged_whole or not (self.finding.by_order or (run and run.frontier))
+
+
+def _changes(edit: Edit, clues: list[Clues]) -> Iterator[Change]:
+    """An edit takes the code to be of a usual shape. Where it is not, the edit has nothing more to offer."""
+    for each in clues:
+        with suppress(Exception):
+            yield from edit.make(each.piece, each)
+
+
+def _cure(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Edit, Cure] | None:
+    trials = _Trials(exam, program, finding, strict)
+    if finding.mistake is Mistake.WAITS or not program.pieces or not trials.source_is_what_ran():
+        return None
+    clues = [Clues(piece, program) for piece in program.pieces]
+    for edit in EDITS:
+        changes = takewhile(lambda _: trials.left >= 0, _changes(edit, clues))
+        if cure := next(filter(None, map(trials.cure, changes)), None):
+            elsewhere = (change for change in changes if change.line != cure.change.line)
+            return None if edit.broad and any(map(trials.cure, elsewhere)) else (edit, cure)
     return None
 
 

@@ -32,7 +32,7 @@ _VAGUE = (
     Mistake.LONGER,
     Mistake.OFF_GRID,
 )
-_SHAPES = (Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
+_SHAPES = (Mistake.REVERSED, Mistake.NO_START, Mistake.NO_END, Mistake.NO_ENDS)
 _BY_RULE = {Mistake.LIFO: Mistake.NOT_BFS, Mistake.FIFO: Mistake.NOT_DFS, Mistake.STACK_SWAP: Mistake.NOT_DFS}
 _RUNAWAYS = 4  # after so many, the rest of a round is left out
 _WITNESSES = 5  # runs that must be borne out before the order is judged
@@ -79,6 +79,7 @@ class SearchExam(Exam):
         lines = _lines_for(maze) + self.slack if maze.walls.size <= 16 or self.slack else None
         run = run_by_line(self.function, maze, lines, self._probe)
         self.lines += run.outcome.lines
+        self.ran |= run.places
         ours = (
             ["shortest_path"] if run.outcome.borrowed else filter(None, map(is_builtin_code, run.functions))
         )

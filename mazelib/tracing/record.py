@@ -91,6 +91,12 @@ class Run:
         searching = f"{self.lines[-1].code.co_qualname}.<locals>." if self.lines else ""
         return sorted(codes, key=lambda code: not searching.startswith(f"{code.co_qualname}.<locals>."))
 
+    @property
+    def places(self) -> set[tuple[str, int]]:
+        """The file and the number of each line that ran."""
+        lines = self.recording.lines if self.recording else []
+        return {(line.code.co_filename, line.number) for line in lines}
+
     def arrivals(self, role: Timeline) -> list[tuple[int, Cell]]:
         """Each cell that came into a role, with the step in which it did."""
         return list(zip(self.times.searchsorted(role.born).tolist(), unpack(role.cells), strict=True))

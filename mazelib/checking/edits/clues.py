@@ -13,6 +13,7 @@ ADDS = ("append", "add", "put", "push", "appendleft", "enqueue")
 TAKES = ("pop", "popleft", "get", "dequeue", "remove")
 LEAVES = (ast.Continue, ast.Return, ast.Break)
 LOOPS = (ast.For, ast.While)
+ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _ASKS = ("neighbors", "around", "is_open", "in_bounds")
 
 
@@ -31,6 +32,12 @@ def is_pair(node: ast.AST) -> bool:
     return (
         isinstance(node, ast.Tuple) and len(node.elts) == 2 and all(isinstance(e, plain) for e in node.elts)
     )
+
+
+def tests_bounds(test: ast.Compare) -> bool:
+    """Does it order a plain number against another, as `r < rows` does and `len(todo) > 0` does not?"""
+    first = test.comparators[0] if isinstance(test.left, ast.Constant) else test.left
+    return isinstance(test.ops[0], ORDERINGS) and isinstance(first, ast.Name | ast.BinOp)
 
 
 class Clues:
@@ -72,6 +79,13 @@ class Clues:
                 *(n for names in declared for n in names),
             ]
         )
+
+    @cached_property
+    def getters(self) -> list[str]:
+        """The learner's methods that only hand something back."""
+        methods = (method for piece in self.program.pieces for method in piece.every(ast.FunctionDef))
+        alone = (each for each in methods if [arg.arg for arg in each.args.args] == ["self"])
+        return [each.name for each in alone if isinstance(each.body[0], ast.Return)]
 
     @cached_property
     def symbols(self) -> list[str]:
@@ -166,15 +180,18 @@ class Clues:
         deciding += [*self.piece.every(ast.Return), *self.piece.every(ast.ListComp)]
         return {node for each in deciding for node in ast.walk(each)}
 
+    def tests_the_end(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Compare) and self.piece.code(node.comparators[0]) in self.ends
+
     def table_of(self, look: ast.AST) -> str:
         return self.piece.code(look).partition("[")[0]
 
-    def writes_to(self, table: str) -> list[ast.Assign]:
-        return [
-            each
-            for each in self.piece.every(ast.Assign)
-            if self.piece.code(each.targets[0]).startswith(f"{table}[")
+    def writes_to(self, table: str) -> list[ast.Assign | ast.AugAssign]:
+        writes: list[ast.Assign | ast.AugAssign] = [
+            *self.piece.every(ast.Assign),
+            *self.piece.every(ast.AugAssign),
         ]
+        return [each for each in writes if self.piece.code(each).startswith(f"{table}[")]
 
     @cached_property
     def lookups(self) -> list[tuple[ast.Subscript, str]]:

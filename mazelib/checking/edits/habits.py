@@ -207,11 +207,11 @@ def begins_empty(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def begins_marked(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for each in piece.every(ast.Assign):
+    for value in piece.every(ast.expr):
         for start in clues.starts:
             emptied = {f"{{{start}}}": "set()", f"set([{start}])": "set()", f"[{start}]": "[]"}
-            if new := emptied.get(piece.code(each.value)):
-                yield piece.replace(each.value, new)
+            if new := emptied.get(piece.code(value)):
+                yield piece.replace(value, new)
 
 
 def alias(piece: Piece, clues: Clues) -> Iterator[Change]:

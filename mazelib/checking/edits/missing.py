@@ -192,3 +192,16 @@ def argument(piece: Piece, clues: Clues) -> Iterator[Change]:
         for extra in clues.visible(distinct([*piece.locals_at(call), *clues.starts, *clues.ends]), call):
             for arguments in ([*given, extra], [extra, *given]) if extra not in given else ():
                 yield piece.replace(call, f"{name}({', '.join(arguments)})")
+
+
+def walk_back(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """The links are made and never followed, and something else is handed back."""
+    looks = [look for look, _ in clues.lookups]
+    followed = {clues.table_of(look) for look in looks if isinstance(look.ctx, ast.Load)}
+    followed |= {piece.code(argument) for call in piece.every(ast.Call) for argument in call.args}
+    followed |= {piece.code(owner) for _, owner in clues.calls("get")}
+    idle = [table for table in clues.tables if table not in followed]
+    for table, start, end in product(idle, clues.starts[:1], clues.ends[:1]):
+        for each in piece.every(ast.Return):
+            if piece.code(each) not in _GIVING_UP:
+                yield piece.replace(each, f"return reconstruct_path({table}, {start}, {end})")

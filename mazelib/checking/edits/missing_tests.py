@@ -4,11 +4,9 @@ import ast
 from collections.abc import Iterator
 from itertools import product
 
-from mazelib.checking.edits.clues import LOOPS, Clues, distinct
+from mazelib.checking.edits.clues import LOOPS, ORDERINGS, Clues, distinct, names_in
 from mazelib.checking.edits.missing import adding
 from mazelib.checking.piece import Change, Piece
-
-_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 def _tests(piece: Piece) -> list[ast.expr]:
@@ -59,20 +57,27 @@ def bound(piece: Piece, clues: Clues) -> Iterator[Change]:
                     yield from _extended(piece, test, below, beyond)
                     yield from _extended(piece, test, f"0 <= {below}", f"{number} < 0 or {beyond}")
         for row, col in pairs:
-            yield from _extended(piece, test, f"{row} >= 0 and {col} >= 0", f"{row} < 0 or {col} < 0")
+            if {row, col} <= set(_bounded(piece, test)) or not in_the_test:
+                yield from _extended(piece, test, f"{row} >= 0 and {col} >= 0", f"{row} < 0 or {col} < 0")
 
 
 def _bounded(piece: Piece, test: ast.expr) -> list[str]:
     """What stands beside <, <=, > or >= in a test."""
-    bounds = (each for each in piece.every(ast.Compare, test) if isinstance(each.ops[0], _ORDERINGS))
+    bounds = (each for each in piece.every(ast.Compare, test) if isinstance(each.ops[0], ORDERINGS))
     sides = (side for each in bounds for side in (each.left, *each.comparators))
     return distinct(piece.code(side) for side in sides if not isinstance(side, ast.Constant))
 
 
 def condition(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for test in _tests(piece):
-        for must, must_not in _conditions(clues, test):
-            yield from _extended(piece, test, must, must_not, first="is_open" in must)
+    """One more part in a test: first in those that look at the same table already."""
+
+    def is_foreign(test: ast.expr, must: str) -> bool:
+        tables = names_in(must) & {*clues.tables, *clues.grids, *clues.searched}
+        return not any(f"{table}[" in piece.code(test).replace(f"{table}[0])", "") for table in tables)
+
+    parts = [(test, must, must_not) for test in _tests(piece) for must, must_not in _conditions(clues, test)]
+    for test, must, must_not in sorted(parts, key=lambda part: is_foreign(*part[:2])):
+        yield from _extended(piece, test, must, must_not, first="is_open" in must)
 
 
 def guard(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -111,14 +116,23 @@ def no_path(piece: Piece, clues: Clues) -> Iterator[Change]:
     yield from adding(piece, clues, lines)
 
 
+def no_path_after_the_search(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """Where the search is, rather than in a helper that is only told to walk back."""
+    if any(piece.is_within(loop, ast.While) for loop in piece.every(ast.For)) or any(
+        clues.is_own_call(call) for call in piece.every(ast.Call)
+    ):
+        yield from no_path(piece, clues)
+
+
 def start_is_the_end(piece: Piece, clues: Clues) -> Iterator[Change]:
-    ends = product(clues.starts[:1], clues.ends[:1])
+    """In the learner's own names for the two, and so after the lines that give those names."""
+    ends = zip(reversed(clues.starts), reversed(clues.ends), strict=False)
     lines = [f"if {start} == {end}:\n\treturn [{start}]" for start, end in ends]
     yield from adding(piece, clues, lines, repeated=False)
 
 
 def end(piece: Piece, clues: Clues) -> Iterator[Change]:
-    if any(piece.code(test.comparators[0]) in clues.ends for test in piece.every(ast.Compare)):
+    if any(map(clues.tests_the_end, piece.every(ast.Compare))):
         return
     lines = []
     for cell, goal in product(clues.cells[:3], clues.ends[:1]):

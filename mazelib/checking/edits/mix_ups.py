@@ -37,6 +37,21 @@ def order(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.swap(*row.elts)
 
 
+def ends_swapped(piece: Piece, clues: Clues) -> Iterator[Change]:
+    rows = [call.args for call in piece.every(ast.Call)] + [each.elts for each in piece.every(ast.Tuple)]
+    for first, second in (pair for parts in rows for pair in pairwise(parts)):
+        if piece.code(first) in clues.ends and piece.code(second) in clues.starts:
+            yield piece.swap(first, second)
+
+
+def unused_global(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """Of two tables above the function, such as the steps of rows and of columns, one is never used."""
+    for name in reversed(piece.every(ast.Name)):
+        value = clues.program.values.get(name.id)
+        alike = (other for other, unused in clues.program.unused.items() if type(unused) is type(value))
+        yield from (piece.replace(name, other) for other in alike)
+
+
 def sizes(piece: Piece, clues: Clues) -> Iterator[Change]:
     """Two sizes in each other's place, in a test of the bounds or in the making of a grid."""
     for whole in [*piece.every(ast.BoolOp), *piece.every(ast.ListComp)]:
@@ -82,6 +97,12 @@ def link_backward(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.swap(target.value, each.value)
 
 
+def assigns_backward(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for each in piece.every(ast.Assign):
+        if isinstance(each.targets[0], ast.Name) and isinstance(each.value, ast.Name):
+            yield piece.swap(each.targets[0], each.value)
+
+
 def fixed_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
     """A cell or a size that is written out, where the maze's own is meant."""
     for pair in piece.every(ast.Tuple):
@@ -103,19 +124,10 @@ def fixed_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield from (piece.replace(number, f"{maze}.{side}") for side in ("rows", "cols"))
 
 
-def _is_held_against_the_end(node: ast.expr, piece: Piece, clues: Clues) -> bool:
-    """The start in its place would only switch the test off."""
-    test = piece.parent[node]
-    return (
-        isinstance(test, ast.Compare) and node is test.left and piece.code(test.comparators[0]) in clues.ends
-    )
-
-
 def other_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
     for node in piece.every(ast.expr):
         if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in clues.every_cell:
-            others = clues.cells if _is_held_against_the_end(node, piece, clues) else clues.every_cell
-            yield from (piece.replace(node, other) for other in clues.visible(others, node))
+            yield from (piece.replace(node, other) for other in clues.visible(clues.every_cell, node))
     for look, _ in clues.lookups:
         if clues.tables.get(table := clues.table_of(look)):  # two pairs of brackets
             for other in clues.visible(clues.every_cell, look):
@@ -172,6 +184,7 @@ def depth(piece: Piece, clues: Clues) -> Iterator[Change]:
             )
         elif isinstance(node, ast.Name) and node.id in piece.locals_at(node) and node.id not in clues.mazes:
             yield from (piece.replace(node, f"{node.id}.{field}") for field in clues.fields)
+            yield from (piece.replace(node, f"{node.id}.{getter}()") for getter in clues.getters)
             if (
                 isinstance(piece.parent[node], ast.Compare | ast.Assign | ast.Call)
                 and node.id not in clues.tables

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from mazelib.checking.edits.clues import Clues
+from mazelib.checking.edits.clues import LEAVES, Clues
 from mazelib.checking.piece import Change, Piece
 
 _COMPARISONS = {
@@ -26,7 +26,11 @@ _WORDS = [
     ("start", "end"),
     ("rows", "cols"),
     ("append", "add", "extend", "put"),
+    ("union", "update"),
+    ("any", "all"),
 ]
+_FUNCTIONS = [("any", "all"), ("min", "max"), ("list", "tuple")]
+_SIGNS = {ast.Div: ["//"], ast.FloorDiv: ["%"], ast.Mod: ["//"]}
 _KNOWN = "append add pop popleft reverse remove extend insert get put empty shape walls".split()
 _OFFSETS = [(0, 1), (0, -1), (-1, 0), (1, 0)]
 
@@ -98,6 +102,8 @@ def control(piece: Piece, clues: Clues) -> Iterator[Change]:
         start = piece.span(statement)[0]
         for word, other in (("if", "while"), ("while", "if"), ("elif", "if"), ("if", "elif")):
             if isinstance(statement, ast.If | ast.While) and piece.text.startswith(word, start):
+                if other == "while" and isinstance(statement.body[-1], LEAVES):
+                    continue  # no loop at all: it would only keep a `break` from leaving the real one
                 yield piece.change(statement, (start, start + len(word), other))
 
 
@@ -121,6 +127,9 @@ def word(piece: Piece, clues: Clues) -> Iterator[Change]:
     for member in sorted(piece.every(ast.Attribute), key=lambda member: member.attr != "in_bounds"):
         for other in (other for group in _WORDS if member.attr in group for other in group):
             yield piece.replace(member, f"{piece.code(member.value)}.{other}")
+    for call in piece.every(ast.Call):
+        for other in (other for group in _FUNCTIONS if piece.code(call.func) in group for other in group):
+            yield piece.replace(call.func, other)
 
 
 def around(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -182,6 +191,11 @@ def brackets_of_a_call(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.replace(outer, f"{piece.code(member)}({piece.code(outer.slice)})")
         elif member.attr in (*_KNOWN[:-2], "copy", *clues.own_functions):
             yield piece.replace(member, f"{piece.code(member)}()")
+        if (
+            member.attr in ("is_open", "in_bounds", "neighbors")
+            and getattr(outer, "func", None) is not member
+        ):
+            yield from (piece.replace(member, f"{piece.code(member)}({cell})") for cell in clues.cells)
     for call in piece.every(ast.Call):
         if len(call.args) == 1 and piece.code(call.func) in clues.tables:
             yield piece.replace(call, f"{piece.code(call.func)}[{piece.code(call.args[0])}]")
@@ -213,7 +227,8 @@ def constant(piece: Piece, clues: Clues) -> Iterator[Change]:
                 piece.replace(node, str(other)) for other in (int(text) - 1, int(text) + 1, -int(text))
             )
         if isinstance(node, ast.Constant) and isinstance(outer, ast.Compare | ast.Assign):
-            yield from (piece.replace(node, repr(symbol)) for symbol in clues.symbols if len(text) <= 3)
+            others = [*clues.symbols, *([1, 0] if isinstance(node.value, str) else [])]
+            yield from (piece.replace(node, repr(other)) for other in others if len(text) <= 3)
         elif isinstance(node, ast.Constant) and node.value in clues.symbols and clues.is_own_call(outer):
             yield from (piece.replace(node, text.replace(text[1:-1], symbol)) for symbol in clues.symbols)
 
@@ -238,3 +253,15 @@ def arithmetic(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.replace(each, f"{target} {value[0]}= {value[1:].strip()}")
         if isinstance(each.value, ast.Subscript) and isinstance(each.targets[0], ast.Subscript):
             yield piece.replace(each.value, f"{piece.code(each.value)} + 1")
+
+
+def division(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for each in piece.every(ast.BinOp):
+        yield from (_between(piece, each.left, each.right, sign) for sign in _SIGNS.get(type(each.op), ()))
+
+
+def both_signs(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A move is made where it should be undone, or the reverse."""
+    for pair in piece.every(ast.Tuple):
+        if len(pair.elts) == 2 and all(isinstance(each, ast.BinOp) for each in pair.elts):
+            yield piece.replace(pair, piece.code(pair).translate(str.maketrans("+-", "-+")))

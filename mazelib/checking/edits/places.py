@@ -83,9 +83,11 @@ def move(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def drop(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for _, block in piece.blocks():
-        for statement in block:
-            if not isinstance(statement, ast.FunctionDef | ast.For | ast.While):
+    for head, block in piece.blocks():
+        is_all_of_an_if = isinstance(head, ast.If) and len(block) == 1 and not head.orelse
+        for statement in () if is_all_of_an_if else block:
+            stops_at_the_end = isinstance(statement, ast.If) and clues.tests_the_end(statement.test)
+            if not (stops_at_the_end or isinstance(statement, ast.FunctionDef | ast.For | ast.While)):
                 yield (
                     piece.change(statement, piece.lifted(statement)[0])
                     if len(block) > 1

@@ -53,7 +53,7 @@ def _outer_call(call: Call) -> Call | None:
 def _entered(
     calls: list[Call], cells: list[Cell], callers: Counter[Call | None], recording: Recording
 ) -> Iterator[Stay[Cell]]:
-    """A call has entered nothing if it turns back at once: from a wall, a visited cell or a finished search."""
+    """A call that turns back at once, from a wall, a visited cell or a finished search, enters nothing."""
     asks = [time for time, _ in recording.asks]
     tables = (watch for watch in recording.watches if len(watch.bound) <= 1)
     writes = sorted(stay.born for watch in tables for stay in watch.stays)

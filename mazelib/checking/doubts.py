@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from mazelib.checking.edits.clues import tests_bounds
+from mazelib.checking.edits.clues import ORDERINGS, method_of
 from mazelib.checking.exam import Exam
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.piece import Change, Piece
@@ -68,6 +68,14 @@ def leaves_a_variable_unread(cure: Cure) -> bool:
     return any(cure.mended.code(each.targets[0]) in before - after for each in computed)
 
 
+def _tests_bounds(test: ast.expr) -> bool:
+    """Does it ask the maze, or order a plain number, as `r < rows` does and `len(todo) > 0` does not?"""
+    if not isinstance(test, ast.Compare):
+        return method_of(test) in ("in_bounds", "is_open")
+    first = test.comparators[0] if isinstance(test.left, ast.Constant) else test.left
+    return isinstance(test.ops[0], ORDERINGS) and isinstance(first, ast.Name | ast.BinOp)
+
+
 def tests_the_bounds_again(cure: Cure) -> bool:
     """It left the grid in spite of a test of its own, so that test is wrong. A second one only covers it."""
     off_grid = cure.finding.mistake in (Mistake.WRAPS, Mistake.OFF_GRID)
@@ -76,8 +84,8 @@ def tests_the_bounds_again(cure: Cure) -> bool:
     own = {
         piece.line_of(test)
         for piece in cure.program.pieces
-        for test in piece.every(ast.Compare)
-        if tests_bounds(test)
+        for test in piece.every(ast.expr)
+        if _tests_bounds(test)
     }
     asks_the_maze = cure.adds(".is_open") or cure.adds(".neighbors")
     return asks_the_maze and bool(own) and cure.change.line not in own

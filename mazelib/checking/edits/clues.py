@@ -34,12 +34,6 @@ def is_pair(node: ast.AST) -> bool:
     )
 
 
-def tests_bounds(test: ast.Compare) -> bool:
-    """Does it order a plain number against another, as `r < rows` does and `len(todo) > 0` does not?"""
-    first = test.comparators[0] if isinstance(test.left, ast.Constant) else test.left
-    return isinstance(test.ops[0], ORDERINGS) and isinstance(first, ast.Name | ast.BinOp)
-
-
 class Clues:
     def __init__(self, piece: Piece, program: Program) -> None:
         self.piece, self.program = piece, program
@@ -102,6 +96,16 @@ class Clues:
         return any(name.rpartition(".")[2] == function.name for name in called)
 
     @cached_property
+    def leads(self) -> bool:
+        """Does this piece search, or call what does? One that tests a cell or walks back does neither."""
+        piece = self.piece
+        searches = any(piece.is_within(loop, LOOPS) for loop in piece.every(ast.For))
+        itself = getattr(piece.tree, "name", "")
+        return searches or any(
+            self.is_own_call(call) and piece.code(call.func) != itself for call in piece.every(ast.Call)
+        )
+
+    @cached_property
     def mazes(self) -> list[str]:
         """The expressions that are used as a Maze."""
         members = (a for a in self.piece.every(ast.Attribute) if a.attr in (*_ASKS, "start", "end", "walls"))
@@ -117,13 +121,7 @@ class Clues:
         functions = self.piece.every(ast.FunctionDef)
         outer = [f for f in functions[:1] if len(f.args.args) >= 3 and not self.calls_itself(f)]
         given = [function.args.args[place].arg for function in outer]
-        copies = [
-            self.piece.code(each.targets[0])
-            for each in self.piece.every(ast.Assign)
-            if isinstance(each.value, ast.Attribute)
-            and each.value.attr == attribute
-            and not is_pair(each.targets[0])
-        ]
+        copies = [name for name, made in self._made if made.endswith(f".{attribute}")]
         return distinct([*(f"{maze}.{attribute}" for maze in self.mazes), *given, *copies])
 
     @cached_property

@@ -59,7 +59,7 @@ def missing_return(piece: Piece, clues: Clues) -> Iterator[Change]:
                 value = value.args[-1]
             yield piece.replace(last, f"return {piece.code(value)}")
     for statement in piece.every(ast.Return):
-        if not statement.value or isinstance(statement.value, ast.Constant):
+        if not statement.value or isinstance(statement.value, ast.Constant) or _is_empty(statement.value):
             for answer in clues.visible(
                 ["True", *clues.lists, *(f"[{cell}]" for cell in clues.cells)], statement
             ):
@@ -68,12 +68,12 @@ def missing_return(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def value_of_a_change(piece: Piece, clues: Clues) -> Iterator[Change]:
     """`reverse()`, `append()` and their like change a list and give None; a slice gives a new list."""
-    for call, owner in clues.calls("reverse", "extend", *ADDS):
+    for call, owner in clues.calls("reverse", "extend", "insert", *ADDS):
         outer, name = piece.parent[call], piece.code(owner)
         if isinstance(outer, ast.Assign):
             yield piece.replace(outer, piece.code(call))
         if not isinstance(outer, ast.Expr):
-            items = [f"[{piece.code(item)}]" for item in call.args[:1]]
+            items = [f"[{piece.code(item)}]" for item in call.args[-1:]]
             values = [f"{name} + {items[0]}", f"{items[0]} + {name}"] if items else [f"{name}[::-1]"]
             yield from (piece.replace(call, value) for value in values)
     for call in piece.every(ast.Call):
@@ -270,7 +270,7 @@ def part_of_the_answer(piece: Piece, clues: Clues) -> Iterator[Change]:
         for cell in clues.visible(clues.every_cell, statement):
             grown = (f"[{cell}]",) if piece.code(value) == "[]" else (f"[{cell}] + {{}}", f"{{}} + [{cell}]")
             yield from (piece.replace(value, form.replace("{}", piece.code(value))) for form in grown)
-        yield piece.replace(value, "None")
+        yield from (piece.replace(value, other) for other in ("None", f"{piece.code(value)} or None"))
 
 
 def set_or_grid(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """Edits that add a missing test: a bound, a look at `visited`, the end, or that there is no path."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -45,7 +46,8 @@ def _extended(piece: Piece, test: ast.expr, must: str, must_not: str, first: boo
 
 def bound(piece: Piece, clues: Clues) -> Iterator[Change]:
     """One more bound in a test that has some: first for a number that is in the test already."""
-    tests = [test for test in _tests(piece) if _bounded(piece, test)]
+    kept = [each.value for each in piece.every(ast.Assign) if isinstance(each.value, ast.BoolOp)]
+    tests = [test for test in _tests(piece) + kept if _bounded(piece, test)]
     for in_the_test, test in product((True, False), tests):
         pairs = [clues.parts_of(cell) for cell in clues.visible(clues.pairs, test)]
         limits = clues.visible(clues.sizes, test)
@@ -118,17 +120,23 @@ def no_path(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def no_path_after_the_search(piece: Piece, clues: Clues) -> Iterator[Change]:
     """Where the search is, rather than in a helper that is only told to walk back."""
-    if any(piece.is_within(loop, ast.While) for loop in piece.every(ast.For)) or any(
-        clues.is_own_call(call) for call in piece.every(ast.Call)
-    ):
+    if clues.leads:
         yield from no_path(piece, clues)
+
+
+def start_has_no_link(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """An end with no link is taken to be out of reach, though it may be the start."""
+    for each, start, end in product(piece.every(ast.If), clues.starts[-1:], clues.ends):
+        test = piece.code(each.test)
+        if re.search(rf"\b{re.escape(end)}\b", test) and piece.code(each.body[-1]) == "return None":
+            yield piece.replace(each.test, f"{test} and {end} != {start}")
 
 
 def start_is_the_end(piece: Piece, clues: Clues) -> Iterator[Change]:
     """In the learner's own names for the two, and so after the lines that give those names."""
     ends = zip(reversed(clues.starts), reversed(clues.ends), strict=False)
     lines = [f"if {start} == {end}:\n\treturn [{start}]" for start, end in ends]
-    yield from adding(piece, clues, lines, repeated=False)
+    yield from adding(piece, clues, lines if clues.leads else [], repeated=False)
 
 
 def end(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -95,6 +95,7 @@ def link_backward(piece: Piece, clues: Clues) -> Iterator[Change]:
             yield piece.replace(each, f"{clues.entry(table, value)} = {cells[target]}")
         elif isinstance(target, ast.Attribute) and isinstance(each.value, ast.Name):
             yield piece.swap(target.value, each.value)
+    yield from (piece.swap(links.key, links.value) for links in piece.every(ast.DictComp))
 
 
 def assigns_backward(piece: Piece, clues: Clues) -> Iterator[Change]:
@@ -127,7 +128,10 @@ def fixed_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
 def other_cell(piece: Piece, clues: Clues) -> Iterator[Change]:
     for node in piece.every(ast.expr):
         if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in clues.every_cell:
-            yield from (piece.replace(node, other) for other in clues.visible(clues.every_cell, node))
+            test = piece.parent[node]  # the start in place of what is held against the end switches it off
+            is_held = clues.tests_the_end(test) and piece.code(node) not in clues.ends
+            others = clues.cells if is_held else clues.every_cell
+            yield from (piece.replace(node, other) for other in clues.visible(others, node))
     for look, _ in clues.lookups:
         if clues.tables.get(table := clues.table_of(look)):  # two pairs of brackets
             for other in clues.visible(clues.every_cell, look):

@@ -265,3 +265,25 @@ def both_signs(piece: Piece, clues: Clues) -> Iterator[Change]:
     for pair in piece.every(ast.Tuple):
         if len(pair.elts) == 2 and all(isinstance(each, ast.BinOp) for each in pair.elts):
             yield piece.replace(pair, piece.code(pair).translate(str.maketrans("+-", "-+")))
+
+
+def all_but_one(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A cell can be in three states, and the test shuts out one where it should let in one."""
+    states = [
+        name
+        for name, value in {**clues.program.values, **clues.program.unused}.items()
+        if type(value) in (int, str)
+    ]
+    for test in piece.every(ast.Compare):
+        sign = {ast.NotEq: "==", ast.Eq: "!="}.get(type(test.ops[0]))
+        if sign and isinstance(test.left, ast.Subscript):
+            for state in [*states, *map(repr, clues.symbols), "0", "1"]:
+                yield piece.replace(test, f"{piece.code(test.left)} {sign} {state}")
+
+
+def one_step_less(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A walk down the distances takes any smaller number, and so also the -1 of a cell never reached."""
+    for test in piece.every(ast.Compare):
+        left, right = test.left, test.comparators[0]
+        if isinstance(test.ops[0], ast.Lt) and clues.table_of(left) == clues.table_of(right):
+            yield piece.replace(test, f"{piece.code(left)} == {piece.code(right)} - 1")

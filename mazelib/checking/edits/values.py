@@ -65,3 +65,22 @@ def whole_entry(piece: Piece, clues: Clues) -> Iterator[Change]:
     for loop in piece.every(ast.For):
         for cell in clues.visible(clues.cells, loop) if isinstance(loop.iter, ast.Name) else ():
             yield piece.replace(loop.iter, f"{piece.code(loop.iter)}[{cell}]")
+
+
+def shrinking_list(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A loop goes over the list that it removes from."""
+    shrinking = {piece.code(owner) for _, owner in clues.calls("remove", "pop")}
+    for loop in piece.every(ast.For):
+        if piece.code(loop.iter) in shrinking:
+            yield piece.replace(loop.iter, f"list({piece.code(loop.iter)})")
+
+
+def short_answer(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """One `return` gives one thing, where the others give two."""
+    answers = [each.value for each in piece.every(ast.Return) if each.value]
+    if any(isinstance(value, ast.Tuple) for value in answers):
+        for value in (value for value in answers if not isinstance(value, ast.Tuple)):
+            yield from (
+                piece.replace(value, pair)
+                for pair in (f"{piece.code(value)}, []", f"True, {piece.code(value)}")
+            )

@@ -179,3 +179,46 @@ def test_a_mechanical_mutant_passes_only_if_it_is_still_right(function):
             assert report.passed == is_right(solver, kind), f"{source}\n{report}"
         verdicts.append(report.passed)
     assert verdicts.count(False) >= 8
+
+
+NOTES_THE_ANSWER = """\
+def dfs(maze):
+    seen, found = set(), []
+
+    def go(way):
+        if way[-1] in seen:
+            return
+        seen.add(way[-1])
+        if way[-1] == maze.end:
+            found.append(way)
+            return
+        for other in maze.neighbors(way[-1]):
+            go([*way, other])
+
+    go([maze.start])
+    return found[0] if found else None
+"""
+FINISHES_ITS_ROUNDS = """\
+def bfs(maze):
+    todo, links = deque([maze.start]), {maze.start: None}
+    while todo:
+        cell = todo.popleft()
+        if cell == maze.end:
+            continue
+        for other in maze.neighbors(cell):
+            if other not in links:
+                links[other] = cell
+                todo.append(other)
+    return reconstruct_path(links, maze.start, maze.end)
+"""
+THEN_TURNS_BACK = NOTES_THE_ANSWER.replace("if way[-1] in seen", "if found or way[-1] in seen")
+
+
+@pytest.mark.parametrize("source", [NOTES_THE_ANSWER, THEN_TURNS_BACK, FINISHES_ITS_ROUNDS])
+def test_a_search_may_go_on_after_the_end_and_not_through_it(source):
+    kind = source[4:7]
+    assert check(define(source, kind), kind, strict=True)
+
+
+def test_a_call_that_turns_back_because_the_search_is_over_is_no_step():
+    assert list(mazelib.trace(define(THEN_TURNS_BACK, "dfs"), drawn("SE/..")).order) == [(0, 0), (0, 1)]

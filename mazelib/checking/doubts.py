@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from mazelib.checking.edits.clues import ORDERINGS, method_of
+from mazelib.checking.edits.clues import ORDERINGS, Clues, method_of
 from mazelib.checking.exam import Exam
 from mazelib.checking.mistakes import Mistake
 from mazelib.checking.piece import Change, Piece
@@ -76,17 +76,22 @@ def _tests_bounds(test: ast.expr) -> bool:
     return isinstance(test.ops[0], ORDERINGS) and isinstance(first, ast.Name | ast.BinOp)
 
 
-def tests_the_bounds_again(cure: Cure) -> bool:
-    """It left the grid in spite of a test of its own, so that test is wrong. A second one only covers it."""
-    off_grid = cure.finding.mistake in (Mistake.WRAPS, Mistake.OFF_GRID)
-    if not (off_grid or "IndexError" in cure.finding.outcome.error):
-        return False
-    own = {
-        piece.line_of(test)
-        for piece in cure.program.pieces
-        for test in piece.every(ast.expr)
-        if _tests_bounds(test)
-    }
+def _tests_walls(look: ast.expr, clues: Clues) -> bool:
+    table = clues.table_of(look)
+    reads = isinstance(look, ast.Subscript) and look in clues.tested
+    return reads and (table in clues.grids or table.endswith(".walls"))
+
+
+def repeats_their_test(cure: Cure) -> bool:
+    """It left the grid or met a wall in spite of its own test, for which asking the maze only covers."""
+    mistake, error = cure.finding.mistake, cure.finding.outcome.error
+    off_grid = mistake in (Mistake.WRAPS, Mistake.OFF_GRID) or "IndexError" in error
+    own = set()
+    for piece in cure.program.pieces:
+        clues = Clues(piece, cure.program)
+        for node in piece.every(ast.expr):
+            if (off_grid and _tests_bounds(node)) or (mistake is Mistake.WALL and _tests_walls(node, clues)):
+                own.add(piece.line_of(node))
     asks_the_maze = cure.adds(".is_open") or cure.adds(".neighbors")
     return asks_the_maze and bool(own) and cure.change.line not in own
 
@@ -103,6 +108,6 @@ DOUBTS = [
     switches_a_test_off,
     returns_before_their_return,
     leaves_a_variable_unread,
-    tests_the_bounds_again,
+    repeats_their_test,
     changes_a_right_search,
 ]

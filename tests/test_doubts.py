@@ -117,6 +117,41 @@ def dfs(maze):
     found, way = go(maze, maze.start, [], set())
     return way if found else None
 """
+NESTED_STACK = """\
+def dfs(maze):
+    done = set()
+    pile, links = [maze.start], {}
+    while pile:
+        cell = pile.pop()
+        if cell not in done:
+            done.add(cell)
+            for other in maze.neighbors(cell):
+                if other not in done:
+                    links[other] = cell
+                    pile.append(other)
+    return reconstruct_path(links, maze.start, maze.end)
+"""
+CHEAPEST = """\
+from collections import defaultdict
+def bfs(maze):
+    far = defaultdict(lambda: float("inf"))
+    far[maze.start], todo, links = 0, [maze.start], {}
+    while todo:
+        cell = min(todo, key=far.get)
+        todo.remove(cell)
+        for other in maze.neighbors(cell):
+            if far[cell] + 1 < far[other]:
+                far[other], links[other] = far[cell] + 1, cell
+                todo.append(other)
+    return reconstruct_path(links, maze.start, maze.end)
+"""
+DOWNHILL_BY_HAND = DOWNHILL.replace(
+    "todo:\n", "todo:\n        if cell == maze.end:\n            break\n"
+).replace(
+    "path.insert(0, min(maze.neighbors(path[0]), key=far.__getitem__))",
+    "cell = path[0]\n"
+    "        path.insert(0, next(c for c in maze.neighbors(cell) if far[c] == far[cell] - 1))",
+)
 
 
 def report_on(source, old, new):
@@ -185,6 +220,10 @@ def test_a_crash_that_the_report_does_not_show_is_not_marked(monkeypatch):
         (TWO_ANSWERS, "False, None", "False", 15),
         (TWO_ANSWERS, "others[:]", "others", 7),
         (TWO_ANSWERS, "maze.start, []", "maze.start, [maze.start]", 19),
+        (NESTED_STACK, "done = set()", "done = {maze.start}", 2),
+        (CHEAPEST, 'lambda: float("inf")', "int", 3),
+        (CHEAPEST, "        todo.remove(cell)\n", "", 7),
+        (DOWNHILL_BY_HAND, "== far[cell] - 1", "< far[cell]", 16),
         (WALKER, "maze.is_open(other)", "maze.is_open", 8),
     ],
 )

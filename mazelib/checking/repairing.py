@@ -23,6 +23,7 @@ from mazelib.tracing.steps import Step
 # The search is bounded by work and not by time, so the same code always gets the same report.
 _MOST_LINES = 1_200_000
 _LINES_FOR_A_COPY = 500  # about what it costs to compile and set up one candidate
+_TOLD_BY_A_CRASH = (Mistake.CRASH, Mistake.WRITES, Mistake.NO_PATH, Mistake.UNREACHED)
 
 
 def diagnose(exam: Exam, program: Program, finding: Finding, strict: bool) -> tuple[Finding, Pointer | None]:
@@ -43,10 +44,10 @@ def diagnose(exam: Exam, program: Program, finding: Finding, strict: bool) -> tu
 
 
 def _crash(program: Program, finding: Finding) -> Pointer | None:
-    """The line that crashed, if the report shows that crash."""
+    """The line that crashed, if the report is about that crash. Under another headline it would mislead."""
     outcome = finding.outcome
-    shown = outcome.why == "crash" and outcome.error in finding.symptom
-    if not (shown and outcome.place) or "MazeError" in outcome.error:
+    is_the_news = outcome.why == "crash" and finding.mistake in _TOLD_BY_A_CRASH
+    if not (is_the_news and outcome.place) or "MazeError" in outcome.error:
         return None
     file, line = outcome.place
     for piece in program.pieces:

@@ -58,6 +58,7 @@ EDITS = [
     Edit(values.shrinking_list, "What becomes of this loop when its list changes under it?"),
     Edit(values.short_answer, "How many things does the caller expect from here?"),
     Edit(values.own_walls, "Is this a grid of your own, or a second name for the maze's?"),
+    Edit(values.unknown_distance, "What does this give for a cell that has not been reached yet?"),
     Edit(values.frozen, "Can these objects be kept in a set, or be the keys of a dict?"),
     Edit(near_misses.division, "Do this division by hand. Which part of the result do you need?"),
     Edit(mix_ups.ends_swapped, _EACH_OTHER),
@@ -109,6 +110,7 @@ EDITS = [
     Edit(values.whole_entry, _KIND),
     Edit(values.conversion, "A cell is a tuple. What type of value does this line make?"),
     Edit(habits.set_or_grid, "A set and a grid are not used in the same way. Which is this variable?"),
+    Edit(habits.begins_marked, "A cell is in here from the outset. What happens when its own turn comes?"),
     Edit(places.indent, _INDENTED),
     Edit(places.dedent, _INDENTED),
     Edit(places.else_of_the_loop, "Look at how far this branch is indented. Whose `else` is it?"),
@@ -124,7 +126,6 @@ EDITS = [
     Edit(near_misses.constant, "One fixed value on this line is not the right one.", broad=True),
     Edit(habits.missing_return, "What does the caller get back from here?"),
     Edit(habits.begins_empty, "This begins empty. Should one cell be in it from the outset?"),
-    Edit(habits.begins_marked, "A cell is in here from the outset. What happens when its own turn comes?"),
     Edit(missing.outer_variable, "Is this name meant to be shared, or to belong only to this one call?"),
     Edit(
         mix_ups.depth,

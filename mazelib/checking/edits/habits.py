@@ -145,16 +145,16 @@ def _is_empty(value: ast.expr) -> bool:
 
 
 def _is_changed(name: str, clues: Clues) -> bool:
-    """Does some line add to this global?"""
+    """Does some line add to this global, or hand it to a helper that may?"""
+    may_be_filled = isinstance(clues.program.values[name], set | dict)
     for piece in clues.program.pieces:
         for use in piece.every(ast.Name):
             outer = piece.parent[use]
             stored = isinstance(outer, ast.Subscript) and isinstance(outer.ctx, ast.Store)
-            if (
-                use.id == name
-                and name not in piece.locals_at(use)
-                and (stored or getattr(outer, "attr", "") in ADDS)
-            ):
+            filled = (
+                stored or getattr(outer, "attr", "") in ADDS or (may_be_filled and clues.is_own_call(outer))
+            )
+            if use.id == name and name not in piece.locals_at(use) and filled:
                 return True
     return False
 

@@ -131,6 +131,9 @@ def push(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 def pop(piece: Piece, clues: Clues) -> Iterator[Change]:
     lines = [f"{name}.{verb}()" for name, verb in product(clues.lists, ("pop", "popleft"))]
+    for each in piece.every(ast.Assign):
+        if isinstance(each.value, ast.Call) and piece.code(each.value.func) == "min":
+            lines.append(f"{piece.code(each.value.args[0])}.remove({piece.code(each.targets[0])})")
     giving_up = {piece.line_of(each) for each in piece.every(ast.Return) if piece.code(each) in _GIVING_UP}
     yield from sorted(adding(piece, clues, lines), key=lambda change: change.line not in giving_up)
 

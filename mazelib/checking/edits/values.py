@@ -45,9 +45,15 @@ def conversion(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def own_walls(piece: Piece, clues: Clues) -> Iterator[Change]:
-    for each in piece.every(ast.Assign):
-        if piece.code(each.value).endswith(".walls"):
-            yield piece.replace(each.value, f"{piece.code(each.value)}.copy()")
+    for member in piece.every(ast.Attribute):
+        if member.attr == "walls" and isinstance(piece.parent[member], ast.Assign | ast.Tuple | ast.Call):
+            yield piece.replace(member, f"{piece.code(member)}.copy()")
+
+
+def unknown_distance(piece: Piece, clues: Clues) -> Iterator[Change]:
+    for call in piece.every(ast.Call):
+        if piece.code(call) == "defaultdict(int)":
+            yield piece.replace(call.args[0], 'lambda: float("inf")')
 
 
 def frozen(piece: Piece, clues: Clues) -> Iterator[Change]:

@@ -77,9 +77,10 @@ def _tests_bounds(test: ast.expr) -> bool:
 
 
 def _tests_walls(look: ast.expr, clues: Clues) -> bool:
-    table = clues.table_of(look)
-    reads = isinstance(look, ast.Subscript) and look in clues.tested
-    return reads and (table in clues.grids or table.endswith(".walls"))
+    if not (isinstance(look, ast.Subscript) and look in clues.tested):
+        return False
+    table = ast.unparse(look).partition("[")[0]
+    return table in clues.grids or table.endswith(".walls")
 
 
 def repeats_their_test(cure: Cure) -> bool:

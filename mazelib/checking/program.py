@@ -218,7 +218,7 @@ class Program:
     def build(self, change: Change | None = None) -> Callable[..., object]:
         """A copy of the function, with its own copy of every value that it could change."""
         scope: dict[str, Any] = {"__name__": "__main__", "__builtins__": _BUILTINS}
-        scope |= copy.deepcopy(self.unused)
+        scope |= {name: copy.copy(value) for name, value in self.unused.items()}
         theirs = self.functions[0].__globals__
         named = {node.id for piece in self.pieces for node in piece.names}  # in annotations too
         scope |= {name: theirs[name] for name in {*named, "reconstruct_path"} & theirs.keys()}

@@ -152,6 +152,58 @@ DOWNHILL_BY_HAND = DOWNHILL.replace(
     "cell = path[0]\n"
     "        path.insert(0, next(c for c in maze.neighbors(cell) if far[c] == far[cell] - 1))",
 )
+POINTS = """\
+from dataclasses import dataclass
+@dataclass(frozen=True)
+class Spot:
+    row: int
+    col: int
+
+    def cell(self):
+        return self.row, self.col
+
+
+def back(links, start, end):
+    path = [end]
+    while path[0] != start:
+        path.insert(0, links[path[0]])
+    return path
+
+
+def search(maze, start, end):
+    level, seen, links = [Spot(*start)], {Spot(*start)}, {}
+    while level:
+        following = []
+        for spot in level:
+            fresh = [Spot(*cell) for cell in maze.neighbors(spot.cell()) if Spot(*cell) not in seen]
+            seen.update(fresh)
+            links.update({other.cell(): spot.cell() for other in fresh})
+            following += fresh
+        level = following
+    if Spot(*end) not in seen:
+        return None
+    return back(links, start, end)
+
+
+def bfs(maze):
+    return search(maze, maze.start, maze.end)
+"""
+SHARES = """\
+seen = set()
+def reset():
+    global seen
+    seen = set()
+def go(maze, cell, marks):
+    marks.add(cell)
+    if cell == maze.end:
+        return [cell]
+    for other in maze.neighbors(cell):
+        if other not in marks and (rest := go(maze, other, marks)):
+            return [cell] + rest
+def dfs(maze):
+    reset()
+    return go(maze, maze.start, seen)
+"""
 
 
 def report_on(source, old, new):
@@ -224,6 +276,19 @@ def test_a_crash_that_the_report_does_not_show_is_not_marked(monkeypatch):
         (CHEAPEST, 'lambda: float("inf")', "int", 3),
         (CHEAPEST, "        todo.remove(cell)\n", "", 7),
         (DOWNHILL_BY_HAND, "== far[cell] - 1", "< far[cell]", 16),
+        (POINTS, "(frozen=True)", "", 2),
+        (POINTS, "neighbors(spot.cell())", "neighbors(spot)", 23),
+        (POINTS, "seen.update", "seen.union", 24),
+        (POINTS, "other.cell(): spot.cell()", "spot.cell(): other.cell()", 25),
+        (POINTS, "level = following", "following = level", 27),
+        (POINTS, "maze.start, maze.end", "maze.end, maze.start", 34),
+        (
+            VECTORS,
+            "far, cell = heapq.heappop(heap)",
+            "far = heap[0][0]\n        cell = heapq.heappop(heap)",
+            6,
+        ),
+        (SHARES, "    reset()\n", "", 13),
         (WALKER, "maze.is_open(other)", "maze.is_open", 8),
     ],
 )

@@ -91,6 +91,8 @@ class Program:
     def _reach_function(self, function: object) -> None:
         if not isinstance(function, FunctionType) or function in self.functions:
             return
+        if function.__name__ == "__annotate__":  # from Python 3.14, a class's annotations are a function
+            return
         file = function.__code__.co_filename
         if file != self._home and (in_library(file) or file == solvers.__file__):
             return

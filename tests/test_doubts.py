@@ -204,6 +204,21 @@ def dfs(maze):
     reset()
     return go(maze, maze.start, seen)
 """
+MOVES_BACK = """\
+def bfs(maze):
+    todo, came = [maze.start], {maze.start: None}
+    for r, c in todo:
+        for move in [(0, 1), (1, 0), (0, -1), (-1, 0)]:
+            other = tuple(map(sum, zip((r, c), move)))
+            if all([maze.is_open(other), other not in came]):
+                came[other] = move
+                todo.append(other)
+    path = [cell for cell in came if cell == maze.end]
+    while path and came[path[0]]:
+        (r, c), (down, across) = path[0], came[path[0]]
+        path.insert(0, (r - down, c - across))
+    return path or None
+"""
 
 
 def report_on(source, old, new):
@@ -289,6 +304,10 @@ def test_a_crash_that_the_report_does_not_show_is_not_marked(monkeypatch):
             6,
         ),
         (SHARES, "    reset()\n", "", 13),
+        (SHARES, "    global seen\n", "", 3),
+        (MOVES_BACK, "(r - down, c - across)", "(r + down, c + across)", 12),
+        (MOVES_BACK, "all(", "any(", 6),
+        (MOVES_BACK, "path or None", "path", 13),
         (WALKER, "maze.is_open(other)", "maze.is_open", 8),
     ],
 )

@@ -29,11 +29,13 @@ _EACH_OTHER = "Two things on this line stand in each other's place."
 _KIND = "What kind of value does this line make or pass on: a cell, or a container of cells?"
 _ANSWER = "What exactly does this line hand back, and what is asked for?"
 _SUM = "Do this line's sum by hand, for one cell of this maze."
+_SHARED = "Is this name meant to be shared, or to belong only to this one call?"
 _NO_PATH = "Here the search may have run out without reaching the end. What then?"
 
 EDITS = [
     Edit(mix_ups.global_for_parameter, mistake=Mistake.GLOBAL),
     Edit(habits.mutable_default, "A default is made only once, and every call shares it.", Mistake.STATE),
+    Edit(missing.global_statement, _SHARED),
     Edit(habits.global_container, "This outlives the call. What is in it the second time?", Mistake.STATE),
     Edit(habits.class_container, "This is made only once, and every object shares it.", Mistake.STATE),
     Edit(habits.shared_rows, mistake=Mistake.SHARED_ROWS),
@@ -126,7 +128,7 @@ EDITS = [
     Edit(near_misses.constant, "One fixed value on this line is not the right one.", broad=True),
     Edit(habits.missing_return, "What does the caller get back from here?"),
     Edit(habits.begins_empty, "This begins empty. Should one cell be in it from the outset?"),
-    Edit(missing.outer_variable, "Is this name meant to be shared, or to belong only to this one call?"),
+    Edit(missing.outer_variable, _SHARED),
     Edit(
         mix_ups.depth,
         "Does this line need the thing itself, or something that it holds or leads to?",

@@ -176,14 +176,20 @@ def recursion(piece: Piece, clues: Clues) -> Iterator[Change]:
 
 
 def outer_variable(piece: Piece, clues: Clues) -> Iterator[Change]:
-    """`self.`, `nonlocal` or `global` is left out, so a name is the call's own."""
+    """`self.` or `nonlocal` is left out, so a name is the call's own."""
     for name in piece.every(ast.Name):
         function = piece.function_of(name)
         if "self" in piece.locals_at(name) and name.id != "self":
             yield piece.replace(name, f"self.{name.id}")
         if function and isinstance(name.ctx, ast.Store) and name.id in piece.locals_at(function):
             yield piece.change(name, piece.before(function.body[0], f"nonlocal {name.id}"))
-        elif function and isinstance(name.ctx, ast.Store) and name.id in clues.program.values:
+
+
+def global_statement(piece: Piece, clues: Clues) -> Iterator[Change]:
+    """A function assigns to a name of its own, where the others use the global so called."""
+    for name in piece.every(ast.Name):
+        function = piece.function_of(name)
+        if function and isinstance(name.ctx, ast.Store) and name.id in clues.program.values:
             yield piece.change(name, piece.before(function.body[0], f"global {name.id}"))
 
 

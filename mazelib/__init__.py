@@ -8,11 +8,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mazelib.fast_bfs import shortest_path
 from mazelib.maze import Cell, Direction, Maze, MazeError
 from mazelib.paths import reconstruct_path, validate_path
 from mazelib.reading import parse
 from mazelib.solvers import bfs, bfs_paths, dfs, dfs_backtracking, dfs_recursive, dfs_stack
-from mazelib.tuned import shortest_path
 
 __all__ = [
     "Cell", "Direction", "Maze", "MazeError", "Report", "Step", "Trace",

@@ -1,5 +1,8 @@
 """Facts about cells that the tracer, the checker and the lessons' feedback all need."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mazelib.maze import Cell, Maze
 
 
@@ -22,3 +25,17 @@ def levels(maze: Maze, origin: Cell) -> dict[Cell, int]:
                 moves[other] = moves[cell] + 1
                 found.append(other)
     return moves
+
+
+def level_grid(maze: Maze) -> NDArray[np.int32]:
+    """The fewest moves from the start to each cell, as a grid. It has -1 where there is no way."""
+    grid = np.full(maze.shape, -1, dtype=np.int32)
+    for cell, moves in levels(maze, maze.start).items():
+        grid[cell] = moves
+    return grid
+
+
+def open_cells(maze: Maze) -> list[Cell]:
+    """In reading order."""
+    rows, cols = (~maze.walls).nonzero()
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))

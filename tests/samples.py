@@ -12,6 +12,20 @@ from mazelib.kit.checking.mazes import drawn as drawn
 SOLVERS = [
     getattr(mazelib, name) for name in "bfs bfs_paths dfs_stack dfs_recursive dfs_backtracking dfs".split()
 ]
+# As a learner types it in a cell.
+BFS = """\
+def my_bfs(maze):
+    queue, seen = deque([[maze.start]]), {maze.start}
+    while queue:
+        path = queue.popleft()
+        if path[-1] == maze.end:
+            return path
+        for cell in maze.neighbors(path[-1]):
+            if cell not in seen:
+                seen.add(cell)
+                queue.append([*path, cell])
+    return None
+"""
 
 
 def room(rows, cols):

@@ -8,7 +8,7 @@ from lesson_cells import LESSONS, solution_to, tagged
 
 from mazelib import check
 from mazelib.course import feedback
-from mazelib.course.challenges import CHALLENGES
+from mazelib.course.function_exercises import FUNCTION_EXERCISES
 from mazelib.kit.checking import answers
 from mazelib.kit.checking.kinds import KINDS
 from mazelib.kit.checking.repair import GAP
@@ -23,7 +23,7 @@ ANSWERS = [
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_a_right_answer_passes_the_exercise_that_it_is_named_for(answer):
     word = answer.__name__.partition("_")[0]
-    challenge = next((name for name, exercise in CHALLENGES.items() if exercise.prefix == word), None)
+    challenge = next((name for name, exercise in FUNCTION_EXERCISES.items() if exercise.prefix == word), None)
     assert word in KINDS or challenge, f"no exercise has prefix={word!r}"
     report = check(answer, word, strict=True) if word in KINDS else feedback(challenge, answer, strict=True)
     assert report and "could not be followed" not in report.headline, str(report)

@@ -361,7 +361,7 @@ def test_strict_passes_the_lessons_solver_written_from_memory():
 
 
 def test_in_homework_strict_is_on_unless_it_is_turned_off(monkeypatch):
-    monkeypatch.setattr("mazelib.kit.marking.in_force", True)
+    monkeypatch.setattr("mazelib.kit.homework_mode.is_on", True)
     assert not check(mazelib.bfs, "bfs") and check(mazelib.bfs, "bfs", strict=False)
 
 

@@ -16,7 +16,7 @@ from mazelib import (
     reconstruct_path,
 )
 from mazelib.course import feedback
-from mazelib.course.challenges import CHALLENGES
+from mazelib.course.function_exercises import FUNCTION_EXERCISES
 from mazelib.geometry import levels
 
 
@@ -120,7 +120,7 @@ def solved_by_networkx():
 @pytest.mark.parametrize("name", solved_by_networkx())
 def test_a_challenge_agrees_with_networkx(name):
     exercise, mazes = (
-        CHALLENGES[name],
+        FUNCTION_EXERCISES[name],
         [example("loops"), example("blocked"), drawn("S.#./..#E/##.#"), room(4, 5)],
     )
     cases = [*exercise.more_cases, *(case for maze in mazes for case in exercise.cases(maze))]
@@ -234,7 +234,7 @@ def test_a_bug_hunt_is_not_attempted_until_its_code_is_changed(course, exercise,
         assert sign in feedback(exercise, scope[name])._repr_mimebundle_()[0]["text/html"]
 
 
-@pytest.mark.parametrize("name", CHALLENGES)
+@pytest.mark.parametrize("name", FUNCTION_EXERCISES)
 def test_a_challenge_stops_an_endless_loop_and_survives_any_answer(name):
     def endless(*_):
         while True:

@@ -6,9 +6,10 @@ from io import BytesIO
 import networkx as nx
 import numpy as np
 import pytest
+from lesson_cells import run_cell
 from matplotlib.colors import to_rgb
 from PIL import Image
-from samples import drawn, graph_of, room
+from samples import BFS, drawn, graph_of, room
 
 from mazelib import (
     MazeError,
@@ -19,6 +20,7 @@ from mazelib import (
     dfs_stack,
     example,
     generate,
+    shortest_path,
     trace,
 )
 from mazelib.course import (
@@ -61,6 +63,19 @@ def test_a_tree_can_be_shown_at_every_step(solver, maze):
         assert f"the tree has {len(run[position].previous) + 1} cell" in tree._note.value
 
 
+@pytest.mark.parametrize("solver", [bfs, dfs_backtracking])
+def test_a_step_of_the_tree_looks_the_same_whatever_was_shown_before(solver):
+    run = trace(solver, example("small"))
+    pictures = []
+    for detour in (1, len(run) - 1):
+        tree = show_tree(run)
+        tree.slider.value = detour
+        pictures.append(tree._image.value)
+        tree.slider.value = 4
+        pictures.append(tree._image.value)
+    assert pictures[1] == pictures[3] and len(set(map(bytes, pictures))) == 3
+
+
 def test_a_run_without_previous_has_no_tree():
     with pytest.raises(MazeError, match="bfs_paths keeps no `previous`"):
         show_tree(trace(bfs_paths, example("tiny")))
@@ -78,6 +93,19 @@ def test_the_walk_back_marks_the_arrow_that_it_has_just_followed():
     assert columns[1].mean() > columns[2].mean() > columns[3].mean()
 
 
+def test_a_solver_whose_steps_are_not_recognized_is_not_said_to_take_no_cells():
+    (measures,) = measure([lambda maze: shortest_path(maze)], [example("tiny")]).values()
+    assert np.isnan([measures.taken, measures.peak, measures.stored]).all() and measures.moves == 4
+
+
+def test_two_solvers_with_one_name_are_both_measured():
+    results = measure([lambda maze: bfs(maze), lambda maze: dfs(maze)], [example("corridor")])
+    assert {name: each.taken.tolist() for name, each in results.items()} == {
+        "your function 1": [3],
+        "your function 2": [8],
+    }
+
+
 def test_a_run_that_was_cut_off_is_not_measured(capsys):
     def forgetful(maze):
         queue = deque([maze.start])
@@ -92,19 +120,9 @@ def test_a_run_that_was_cut_off_is_not_measured(capsys):
 
 def test_a_queue_of_paths_is_measured_by_its_cells_however_long_they_are():
     peaks = []
-
-    def paths(maze):
-        queue, visited = deque([[maze.start]]), {maze.start}
-        while queue:
-            peaks.append(sum(map(len, queue)))
-            path = queue.popleft()
-            if path[-1] == maze.end:
-                return path
-            for other in maze.neighbors(path[-1]):
-                if other not in visited:
-                    visited.add(other)
-                    queue.append([*path, other])
-
+    scope = {"deque": deque, "peaks": peaks}
+    run_cell(BFS.replace("while queue:", "while queue:\n        peaks.append(sum(map(len, queue)))"), scope)
+    paths = scope["my_bfs"]
     maze = generate(21, 21, seed=1)
     assert len(paths(maze)) > 40
     most = max(peaks)

@@ -12,6 +12,7 @@ import nbformat
 import pytest
 from lesson_cells import GUIDE, OWN_EXERCISE, REFERENCE, exercise, solution, tagged
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from samples import BFS
 
 from mazelib import parse, save
 from mazelib.course import progress
@@ -39,19 +40,6 @@ corners = parse(rows)
 def judge(moves):
     warnings.warn("An old habit.")
     return Report(moves == 4, "Count the moves.")
-"""
-BFS = """\
-def my_bfs(maze):
-    queue, seen = deque([[maze.start]]), {maze.start}
-    while queue:
-        path = queue.popleft()
-        if path[-1] == maze.end:
-            return path
-        for cell in maze.neighbors(path[-1]):
-            if cell not in seen:
-                seen.add(cell)
-                queue.append([*path, cell])
-    return None
 """
 SPELT = 'mazelib.check(\n    my_bfs, "bfs"\n)  # try it'
 # Each exercise has its own power of two, so that a mark says which were earned.

@@ -14,7 +14,7 @@ from samples import SOLVERS, drawn, graph_of, parts, room
 
 from mazelib import Report, bfs, check, dfs, dfs_stack, example, generate, parse, reconstruct_path, trace
 from mazelib.course import feedback
-from mazelib.kit import marking
+from mazelib.kit import homework_mode
 
 pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 every_lesson = pytest.mark.parametrize("cells", LESSONS.values(), ids=LESSONS)
@@ -30,7 +30,7 @@ def solved(cells):
             assert isinstance(value, Report) and not value
             yield (report := run_cell(solution_to(cell, cells), scope))
             assert report.passed, str(report)
-            with mock.patch.object(marking, "in_force", True):
+            with mock.patch.object(homework_mode, "is_on", True):
                 as_homework = run_cell(cell.source.rpartition("\n")[2], scope)
             assert as_homework.passed, str(as_homework)
     pyplot.close("all")

@@ -21,13 +21,13 @@ from mazelib.kit import tracing
 ROOT = Path(__file__).parents[1]
 # A part imports only from its own line and those above it.
 LAYERS = [
-    "display words",
+    "display text",
     "maze",
     "geometry files lesson_files paths",
-    "solvers tuned generating",
+    "solvers fast_bfs generating",
     "reading",
     "examples",
-    "kit marking execution",
+    "kit homework_mode execution",
     "tracing",
     "checking drawing",
     "widgets exporting",

@@ -108,7 +108,7 @@ def test_arguments_are_made_from_each_maze():
 
 @pytest.mark.parametrize("strict", [None, True, False])
 def test_in_homework_nothing_of_the_reference_shows(strict, monkeypatch):
-    monkeypatch.setattr("mazelib.kit.marking.in_force", True)
+    monkeypatch.setattr("mazelib.kit.homework_mode.is_on", True)
     function = define(typed(within, "range(k)", "range(k + k)").replace("# Go exactly", "#"), "within")
     report = check(function, within, arguments=two_moves, strict=strict)
     shown = str(report) + report._repr_mimebundle_()[0]["text/html"]

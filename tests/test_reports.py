@@ -78,6 +78,12 @@ def test_a_name_left_by_an_earlier_cell_is_the_headline(earlier, source, kind, n
     assert named in report.headline, str(report)
 
 
+def test_a_global_that_no_repair_blames_does_not_take_the_place_of_the_symptom(no_repairs):
+    source = "def moves(maze, cell):\n    return maze.neighbors(cell)[1:most]"
+    headline = check(in_a_notebook("moves", "most = 9", source), "moves").headline
+    assert "yet: it leaves out a valid move. Also, it uses most, a global" in headline
+
+
 def test_constants_and_functions_from_earlier_cells_are_not_blamed():
     earlier = "steps = [(1, 0), (0, 1), (-1, 0), (0, -1)]\nNOTHING = None"
     source = typed(WALLS, "OFFSETS", "steps", "return None", "return NOTHING", "path[::-1]", "path")

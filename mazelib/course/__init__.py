@@ -1,18 +1,23 @@
 """The pictures, sliders and exercise feedback that only the lessons need.
 
-exercises.py is `feedback`, and challenges.py holds the exercises that ask for a function. pictures.py has the
-still pictures, sliders.py the lessons' own sliders, and experiments.py lesson 6's measurements. saved.py
-reads the saved notebooks for `progress`. The sentences of `walk`, `walk_back` and `show_tree` are in
-sliders.py; to change what a `stepper` says, edit kit/tracing/sentences.py. To add an exercise, follow the
-steps in kit/checking/__init__.py.
+    value_exercises.py      `feedback`, and the exercises whose answer is a value, such as a cell
+    function_exercises.py   the exercises whose answer is a function.
+    pictures.py             still pictures and tables
+    sliders.py              the lessons' own sliders, with their sentences
+    experiments.py          lesson 6's measurements
+    saved.py                `progress`, which reads the saved notebooks
+    homework.py             what the cells of the homework edition call
+
+To add an exercise with a hint and a marked line, follow the steps in kit/checking/__init__.py.
+What a `stepper` says is not written here, but in kit/tracing/sentences.py.
 """
 
 from mazelib.course import homework
-from mazelib.course.exercises import feedback
 from mazelib.course.experiments import measure, plot_growth, plot_measures, plot_times
 from mazelib.course.pictures import show, show_graph, show_heatmaps, show_levels, trace_table
 from mazelib.course.saved import progress
 from mazelib.course.sliders import pick_cell, show_tree, walk, walk_back
+from mazelib.course.value_exercises import feedback
 
 __all__ = [
     "feedback", "homework", "measure", "pick_cell", "plot_growth", "plot_measures", "plot_times",

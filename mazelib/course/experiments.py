@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.figures import Picture
-from mazelib.kit.execution import as_a_grid, name_of, takes_a_grid
+from mazelib.kit.execution import as_a_grid, by_name, name_of, takes_a_grid
 from mazelib.kit.tracing import Run, Solver, Timeline, run_solver
 from mazelib.maze import Cell, Maze
-from mazelib.words import count
+from mazelib.text import count
 
 _LOOKS = (("#0072b2", "o"), ("#d55e00", "^"), ("#009e73", "s"), ("#cc79a7", "D"))
 _TITLES = {
@@ -43,14 +43,15 @@ Results = Mapping[str, Measures]
 def measure(solvers: Iterable[Solver], mazes: Iterable[Maze]) -> dict[str, Measures]:
     """Run each solver on each maze. The result is by the solver's name.
 
-    A run that was cut off counts as NaN, and a notice says so.
+    A run that was cut off counts as NaN, and a notice says so. So do the cells of a solver whose steps were
+    not recognized.
 
     >>> from mazelib import bfs, example
     >>> measure([bfs], [example("tiny"), example("small")])["bfs"].taken.tolist()
     [6.0, 15.0]
     """
     mazes = list(mazes)
-    return {name_of(solver): _measures(solver, mazes) for solver in solvers}
+    return {name: _measures(solver, mazes) for name, solver in by_name(solvers).items()}
 
 
 def _measures(solver: Solver, mazes: list[Maze]) -> Measures:
@@ -62,7 +63,8 @@ def _measures(solver: Solver, mazes: list[Maze]) -> Measures:
         else:
             frontier, visited = _cells_held(run, run.frontier), _cells_held(run, run.visited)
             moves = np.nan if run.path is None else len(run.path) - 1
-            numbers[index] = run.at(run.last).taken, moves, frontier.max(), (frontier + visited).max()
+            taken = run.at(run.last).taken or np.nan  # a run that is followed takes the start at least
+            numbers[index] = taken, moves, frontier.max(), (frontier + visited).max()
     if reasons:
         where = f"{len(reasons)} of {count(len(mazes), 'maze')}"
         print(

@@ -5,7 +5,7 @@ from types import FunctionType
 
 from IPython.core.getipython import get_ipython
 
-from mazelib.kit import marking
+from mazelib.kit import homework_mode
 from mazelib.kit.checking.report import Report
 
 
@@ -23,7 +23,7 @@ class JudgeError(Exception):
 
 def begin() -> None:
     """From now on this kernel judges for marks, and `exit()` ends no more than its own cell."""
-    marking.in_force = True
+    homework_mode.is_on = True
     if shell := get_ipython():
         shell.ask_exit = _refuse_exit  # type: ignore[attr-defined]
 

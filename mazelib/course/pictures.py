@@ -8,16 +8,17 @@ import numpy as np
 from matplotlib.collections import LineCollection
 
 from mazelib.display import Bundle
-from mazelib.geometry import levels
+from mazelib.geometry import level_grid, open_cells
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.figures import Picture, path_title, side_by_side, single_size
 from mazelib.kit.drawing.panels import MazePanel, VisitedPanel
 from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Solver, Trace, run_of, run_solver, summary
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells
-from mazelib.words import count
+from mazelib.text import count
 
 
 def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None) -> Picture:
@@ -41,7 +42,7 @@ def show_graph(maze: Maze) -> Picture:
     6 nodes, 6 edges
     """
     require_maze(maze)
-    nodes = as_cells(np.argwhere(~maze.walls))
+    nodes = open_cells(maze)
     edges = {(min(cell, other), max(cell, other)) for cell in nodes for other in maze.neighbors(cell)}
     title = f"{count(len(nodes), 'node')}, {count(len(edges), 'edge')}"
     graph = MazePanel(replace(maze, walls=np.zeros(maze.shape, dtype=bool)), title)
@@ -67,9 +68,7 @@ def show_levels(maze: Maze) -> Picture:
     cells on each level: [1, 2, 1, 1, 1]
     """
     require_maze(maze)
-    grid = np.full(maze.shape, -1, dtype=np.int32)
-    for cell, moves in levels(maze, maze.start).items():
-        grid[cell] = moves
+    grid = level_grid(maze)
     panel = VisitedPanel(maze, "fewest moves from S", grid, int(grid.max()))
     board = Board([panel], single_size(maze), keys=False)
     board.paint([((grid >= 0).astype(np.uint8), None)])
@@ -83,9 +82,7 @@ def show_heatmaps(solvers: Iterable[Solver], maze: Maze) -> Picture:
     >>> show_heatmaps([bfs], example("tiny"))
     bfs on the 3x3 maze: 6 cells taken. The path has 4 moves.
     """
-    scenes = [Scene(run_solver(solver, maze)) for solver in solvers]
-    if not scenes:
-        raise MazeError("show_heatmaps needs a list of solvers, as in show_heatmaps([bfs, dfs], maze).")
+    scenes = [Scene(run_solver(solver, maze)) for solver in by_name(solvers).values()]
     panels = [scene.visited_panel() for scene in scenes] + [scene.previous_panel() for scene in scenes]
     for panel, scene in zip(panels, scenes * 2, strict=True):
         panel.title, panel.ends_in_corner = f"{scene.run.name}: {panel.title}", False

@@ -1,29 +1,32 @@
 """The sliders of lessons 1, 2 and 5: `pick_cell`, `walk`, `walk_back` and `show_tree`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from io import BytesIO
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import ipywidgets as w
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from mazelib.geometry import obstacle
 from mazelib.kit.drawing import style
-from mazelib.kit.drawing.board import Board
+from mazelib.kit.drawing.board import Board, as_png, in_palette
 from mazelib.kit.drawing.panels import PT, MazePanel, Panel, PreviousPanel, Symbol
 from mazelib.kit.tracing import Trace, pack, run_of
-from mazelib.kit.widgets.base import View, note_html, styled
+from mazelib.kit.widgets.base import View, note_html
 from mazelib.kit.widgets.player import Player
 from mazelib.maze import BY_LETTER, Cell, Direction, Maze, MazeError, require_maze
 from mazelib.paths import parent_of, reconstruct_path
-from mazelib.words import count
+from mazelib.text import count
 
 _SIZE = style.Size(1200, 250, 12, 50)
 _ARROWS = {way.value: code for code, way in enumerate(Direction, 1)}  # PreviousPanel's, by offset
@@ -45,7 +48,7 @@ class Picker(View):
         self._maze, self._note = maze, w.HTML()
         self.row = w.IntSlider(0, 0, maze.rows - 1, description="row")
         self.col = w.IntSlider(0, 0, maze.cols - 1, description="col")
-        self._arrange(styled(w.HBox([self.row, self.col]), "mz-bar"), self._image, self._note)
+        self._arrange(w.HBox([self.row, self.col]).add_class("mz-bar"), self._image, self._note)
         self._show()
         for slider in (self.row, self.col):
             slider.observe(lambda _: self._show(), "value")
@@ -238,11 +241,12 @@ def lay_out(previous: dict[Cell, Cell], root: Cell) -> dict[Cell, Place]:
 
 
 class Tree(Slides):
-    """The widget that `show_tree` returns."""
+    """The widget that `show_tree` returns. Its axes are drawn once, and a move draws only the tree."""
 
     def __init__(self, trace: Trace) -> None:
         self._trace, self._final = trace, trace[-1].previous or {}
-        self._drawn: list[Artist] = []
+        self._final_places = lay_out(self._final, trace.maze.start)
+        self._backgrounds: dict[tuple[float, float], Any] = {}  # by the tree's width and depth
         self._set_up()
         super().__init__("The arrows of previous, on the maze and as a tree.", len(trace) - 1)
         self._image.width = _WIDTH
@@ -250,9 +254,9 @@ class Tree(Slides):
     @style.own_settings()
     def _set_up(self) -> None:
         maze = self._trace.maze
-        self._figure = Figure(figsize=(_WIDTH / 100, _HEIGHT / 100), dpi=200)
+        self._canvas = FigureCanvasAgg(Figure(figsize=(_WIDTH / 100, _HEIGHT / 100), dpi=200))
         self._on_maze, self._on_tree = (
-            self._figure.add_axes(tuple(np.divide(box, (_WIDTH, _HEIGHT) * 2)))
+            self._canvas.figure.add_axes(tuple(np.divide(box, (_WIDTH, _HEIGHT) * 2)))
             for box in (_MAZE_BOX, _TREE_BOX)
         )
         self._cell = _MAZE_BOX[2] / max(maze.shape)
@@ -267,71 +271,74 @@ class Tree(Slides):
         ax.spines[:].set_visible(False)
         ax.grid(axis="y", color=style.GRID, linewidth=0.3)
 
+    @style.own_settings()
     def _picture(self, position: int) -> bytes:
-        step, start = self._trace[position], self._trace.maze.start
-        previous = step.previous or {}
+        previous = self._trace[position].previous or {}
+        now = lay_out(previous, self._trace.maze.start)
         # A tree that only grows is laid out as it will end, so that no node moves.
-        places = lay_out(self._final if previous.items() <= self._final.items() else previous, start)
-        cells = list(lay_out(previous, start))
-        path = self._trace.path if position == len(self._trace) - 1 else None
+        places = self._final_places if previous.items() <= self._final.items() else now
         wide, deep = (max(measure) + 1 for measure in zip(*places.values(), strict=True))
-        room = min(_TREE_BOX[2] / wide, _TREE_BOX[3] / deep)
-        file = BytesIO()
-        with style.own_settings():
-            while self._drawn:
-                self._drawn.pop().remove()
-            links = [(cell, previous[cell]) for cell in cells[1:]]
-            on_maze = {cell: (cell[1], cell[0]) for cell in cells}
-            in_tree = {cell: places[cell] for cell in cells}
-            self._draw(self._on_maze, on_maze, links, step.current, path, self._cell * 0.36)
-            self._draw(self._on_tree, in_tree, links, step.current, path, min(room * 0.85, 26))
-            self._name(in_tree, step.current, room >= _LABELLED)
-            self._on_tree.set(xlim=(-0.7, wide - 0.3), ylim=(deep - 0.3, -0.7))
-            self._figure.savefig(file, format="png", pil_kwargs={"compress_level": 3})
-        return file.getvalue()
+        self._on_tree.set(xlim=(-0.7, wide - 0.3), ylim=(deep - 0.3, -0.7))
+        if (wide, deep) not in self._backgrounds:
+            self._canvas.draw()
+            self._backgrounds = {(wide, deep): self._canvas.copy_from_bbox(self._canvas.figure.bbox)}
+        self._canvas.restore_region(self._backgrounds[wide, deep])
 
-    def _draw(
-        self,
-        ax: Axes,
-        points: Mapping[Cell, tuple[float, int]],
-        links: list[tuple[Cell, Cell]],
-        current: Cell | None,
-        path: list[Cell] | None,
-        diameter: float,
-    ) -> None:
-        on_path = set(zip(path[1:], path, strict=False)) if path else set()
-        edges = LineCollection(
-            [(points[cell], points[parent]) for cell, parent in links],
-            colors=[style.PATH if link in on_path else style.WALL for link in links],
-            linewidths=[2.6 if link in on_path else 0.8 for link in links],
-            zorder=2,
-        )
-        xs, ys = zip(*points.values(), strict=True)
-        nodes = ax.scatter(
-            xs,
-            ys,
-            s=(max(diameter, 3) * PT) ** 2,
-            c=[style.CURRENT if cell == current else style.VISITED for cell in points],
-            edgecolors=style.WALL,
-            linewidths=[1.6 if cell == current else 0.4 for cell in points],
-            zorder=3,
-        )
-        self._drawn += [ax.add_collection(edges, autolim=False), nodes]
+        room, in_tree = min(_TREE_BOX[2] / wide, _TREE_BOX[3] / deep), {cell: places[cell] for cell in now}
+        on_maze = self._lines({cell: cell[::-1] for cell in now}, previous, position, self._cell * 0.36)
+        on_tree = self._lines(in_tree, previous, position, min(room * 0.85, _LABELLED))
+        _draw_once(self._on_maze, on_maze)
+        for letter in self._on_maze.texts:  # S and E stay on top
+            self._on_maze.draw_artist(letter)
+        _draw_once(self._on_tree, [*on_tree, *self._labels(in_tree, position, room >= _LABELLED)])
+        return as_png(in_palette(np.asarray(self._canvas.buffer_rgba())), effort=1)
 
-    def _name(self, places: dict[Cell, Place], current: Cell | None, every_cell: bool) -> None:
-        """Write each cell in its node if there is room, and S and E beside theirs."""
-        ax, letters = self._on_tree, {self._trace.maze.end: "E", self._trace.maze.start: "S"}
-        for cell, place in places.items():
-            if every_cell:
-                ink = style.WHITE if cell == current else style.INK
-                text = f"{cell[0]},{cell[1]}"
-                self._drawn.append(ax.text(*place, text, size=10 * PT, color=ink, ha="center", va="center"))
-            if letter := letters.get(cell):
-                self._drawn.append(
-                    ax.annotate(
-                        letter, place, (11, 0), textcoords="offset points", weight="bold", size=_FONT * PT
-                    )
-                )
+    def _lines(
+        self, points: Mapping[Cell, tuple[float, int]], previous: dict[Cell, Cell], position: int, size: float
+    ) -> list[Artist]:
+        """The links, the path if the search is over, the nodes, and the current node."""
+        path = (position == len(self._trace) - 1 and self._trace.path) or []
+        current = self._trace[position].current
+
+        def links(cells: Iterable[Cell]) -> Any:
+            ends = [(points[cell], points[previous[cell]], (np.nan, np.nan)) for cell in cells]
+            return np.reshape(ends, (-1, 2)).T
+
+        def nodes(cells: Iterable[Cell], fill: str, edge: float) -> Line2D:
+            x, y = np.reshape([points[cell] for cell in cells], (-1, 2)).T
+            return Line2D(x, y, ls="", marker="o", ms=max(size, 3) * PT, mfc=fill, mec=style.WALL, mew=edge)
+
+        on_path = [cell for parent, cell in pairwise(path) if cell in points and previous.get(cell) == parent]
+        return [
+            Line2D(*links(list(points)[1:]), color=style.WALL, linewidth=0.8),
+            Line2D(*links(on_path), color=style.PATH, linewidth=2.6),
+            nodes(points, style.VISITED, 0.4),
+            nodes([cell for cell in points if cell == current], style.CURRENT, 1.6),
+        ]
+
+    def _labels(self, places: dict[Cell, Place], position: int, every_cell: bool) -> list[Artist]:
+        """Each cell in its node if there is room, and S and E beside theirs."""
+        letters, current = (
+            {self._trace.maze.end: "E", self._trace.maze.start: "S"},
+            self._trace[position].current,
+        )
+        named = list(places) if every_cell else []
+        cells = PathCollection(
+            [style.lettering(f"{row},{col}", 1 / 3) for row, col in named],
+            offsets=np.reshape([places[cell] for cell in named], (-1, 2)),
+            offset_transform=self._on_tree.transData,
+            transform=Affine2D().scale(60, -60),  # pixels
+            facecolors=[style.WHITE if cell == current else style.INK for cell in named],
+            linewidths=0,
+        )
+        ends = [
+            Annotation(
+                letter, places[cell], (11, 0), textcoords="offset points", weight="bold", size=_FONT * PT
+            )
+            for cell, letter in letters.items()
+            if cell in places
+        ]
+        return [cells, *ends]
 
     def _words(self, position: int) -> str:
         step = self._trace[position]
@@ -352,7 +359,14 @@ class Tree(Slides):
         return text
 
     def _forget(self) -> None:
-        del self._trace, self._figure, self._on_maze, self._on_tree, self._drawn
+        del self._trace, self._canvas, self._on_maze, self._on_tree, self._backgrounds
+
+
+def _draw_once(ax: Axes, artists: list[Artist]) -> None:
+    for artist in artists:
+        ax.add_artist(artist).set_clip_on(False)
+        ax.draw_artist(artist)
+        artist.remove()
 
 
 def show_tree(trace: Trace) -> Tree:

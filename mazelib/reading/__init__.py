@@ -38,6 +38,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mazelib.fast_bfs import shortest_path
 from mazelib.maze import Cell, Maze, MazeError, as_cell
 from mazelib.reading.decoding import decode, plain
 from mazelib.reading.ends import choose_ends
@@ -48,7 +49,6 @@ from mazelib.reading.literals import read_literal
 from mazelib.reading.rows import read_rows
 from mazelib.reading.symbols import interpret, symbol_of, unquoted
 from mazelib.reading.tables import pack, read_array
-from mazelib.tuned import shortest_path
 
 Source = str | bytes | bytearray | memoryview | Sequence[Any] | NDArray[Any]
 MAX_BYTES = 100_000_000

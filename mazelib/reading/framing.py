@@ -111,7 +111,7 @@ def _is_size(line: str, below: str) -> bool:
     has_a_rows_layout = len(size[0]) == len(last) or list(map(len, tokens)) == list(map(len, model))
     is_ones_and_blanks = not re.search(r"[^1\sA-Za-z]", line + below[:SAMPLE])  # whose rows have any layout
     in_no_row = "[4-9x]" if re.search("[0-3]", below) else "[2-9x]"
-    is_foreign = re.search(in_no_row, line) and not _may_be_masks(size[0], last, below)
+    is_foreign = re.search(in_no_row, line) and not _may_be_a_coded_row(size[0], last, below)
     if is_foreign or not (has_a_rows_layout or is_ones_and_blanks):
         return True
     height = str(len(re.findall(r"\S.*", below)))
@@ -120,7 +120,7 @@ def _is_size(line: str, below: str) -> bool:
     return fits and set(tokens) != {"1"} and not holds_a_mark
 
 
-def _may_be_masks(line: str, last: str, below: str) -> bool:
+def _may_be_a_coded_row(line: str, last: str, below: str) -> bool:
     """Is a line of digits as likely a row of another format, such as 953 above A92?"""
     return len(line) == len(last) > 1 and (line.isdigit() or bool(re.search("[4-9]", below)))
 

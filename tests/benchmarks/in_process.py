@@ -15,7 +15,7 @@ import numpy as np
 import tcod.path
 from pathfinding.core.grid import Grid
 from pathfinding.finder.breadth_first import BreadthFirstFinder
-from rows import faster, new_png, seconds, verdict, within
+from rows import faster, in_turns, new_png, seconds, verdict, within
 from scipy.sparse import coo_array, csgraph
 
 import mazelib
@@ -25,12 +25,6 @@ from mazelib import Maze, bfs, dfs, export, generate, parse, shortest_path, step
 @cache
 def looped(side):
     return generate(side, side, loops=0.1, seed=1)
-
-
-def in_turns(actions, rounds):
-    """The median time of each action. They take turns, so that they share the machine's moods."""
-    turns = [[seconds(action, 1) for action in actions] for _ in range(rounds)]
-    return [median(times) for times in zip(*turns, strict=True)]
 
 
 def imports():

@@ -18,6 +18,12 @@ def seconds(action, repeats=5):
     return median(times)
 
 
+def in_turns(actions, rounds):
+    """The median time of each action. They take turns, so that they share the machine's moods."""
+    turns = [[seconds(action, 1) for action in actions] for _ in range(rounds)]
+    return [median(times) for times in zip(*turns, strict=True)]
+
+
 def spread(last):
     """Slider positions all over a run, each far from the one before: the slowest kind of move."""
     return [(1 + 7 * k % 15) * last // 16 for k in range(15)]

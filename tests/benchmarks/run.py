@@ -11,6 +11,7 @@ sys.path += [str(Path(__file__).parents[1] / folder) for folder in (".", "browse
 import in_browser
 import in_process
 import learner
+import lesson_calls
 from rows import middle
 
 # The table in tests/README.md.
@@ -27,6 +28,7 @@ TABLE = {
     "learner": learner.learner,
 }
 PARTS = TABLE | {
+    "lesson-calls": lesson_calls.all_calls,
     "kernel": in_process.kernel,
     "tracing": in_process.tracing,
     "slow-peers": in_process.slow_peers,

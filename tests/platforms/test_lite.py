@@ -15,6 +15,7 @@ import nbformat
 import pytest
 from hosting import ROOT, activated, free_ports, pip_download, running
 from playwright.sync_api import expect
+from samples import BFS
 
 WHEEL = "maze_notebooks-0.1.0-py3-none-any.whl"
 COMMANDS = f"""\
@@ -26,20 +27,12 @@ KERNEL_NEEDS = ["micropip", "ipython", "jedi"]
 CELL = f"""
 import sys, piplite
 await piplite.install(["numpy", "emfs:{WHEEL}"], deps=False)
+from collections import deque
 from mazelib import check, parse, trace
 
-def mine(maze):
-    paths, seen = [[maze.start]], {{maze.start}}
-    while paths:
-        path = paths.pop(0)
-        if path[-1] == maze.end:
-            return path
-        for cell in maze.neighbors(path[-1]):
-            if cell not in seen:
-                seen.add(cell)
-                paths.append([*path, cell])
-
-print(sys.platform, trace(mine, parse("S.E")).order, check(mine, "bfs").passed, check(mine, "dfs").passed)
+{BFS}
+verdicts = [check(my_bfs, kind).passed for kind in ("bfs", "dfs")]
+print(sys.platform, trace(my_bfs, parse("S.E")).order, *verdicts)
 """
 
 

@@ -13,11 +13,12 @@ The exercises of `check` are in `kinds.py`, and `references.py` makes one from a
 
 To add an exercise with help, such as `feedback("corners", f)`:
 
-1. In `mazelib/course/challenges.py`, write two functions. `cases(maze)` gives the Cases on one maze, each a
-   call and its right answer. `rule(case, value)` gives None if the value is right, and else a Symptom.
+1. In `mazelib/course/function_exercises.py`, write two functions. `cases(maze)` gives the Cases on one maze,
+   each a call and its right answer. `rule(case, value)` gives None if the value is right, and else a Symptom.
    `_regions` and `_same_number` are a short pair to copy.
-2. Put it in CHALLENGES there: `"corners": Exercise(("maze",), cases, rule, "corners", searches=False)`. If
-   it is solved by a search, use `_search` instead, which adds a replay and a test for work that repeats.
+2. Add it to FUNCTION_EXERCISES there:
+   `"corners": Exercise(("maze",), cases, rule, prefix="corners", searches=False)`. If it is solved by a
+   search, use `_search` instead, which adds a replay and a test for work that repeats.
 3. Write a right answer in `answers.py`, named with the Exercise's `prefix` first: `corners_by_counting`.
    `tests/test_answers.py` finds it and holds that it passes.
 4. Type a slip into your answer, and read the report and its `.repair`. Add that slip to

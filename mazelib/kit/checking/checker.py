@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from types import CodeType
 
-from mazelib.kit import marking
+from mazelib.fast_bfs import shortest_path
+from mazelib.kit import homework_mode
 from mazelib.kit.checking import kinds, references
 from mazelib.kit.checking.counterexamples import Tester
 from mazelib.kit.checking.exercise import Exercise, Function
@@ -12,20 +13,19 @@ from mazelib.kit.checking.program import Program
 from mazelib.kit.checking.report import Report, unwritten
 from mazelib.kit.execution import (
     code_of,
+    displayed_on_any_line,
     is_stub,
     name_of,
     plain_interrupt,
     require_function,
-    shown_if_dropped,
     takes_a_grid,
 )
 from mazelib.kit.tracing import is_builtin_code
 from mazelib.maze import Maze, MazeError, require_maze
 from mazelib.solvers import bfs
-from mazelib.tuned import shortest_path
 
 
-@shown_if_dropped
+@displayed_on_any_line
 def check(
     solver: Function,
     kind: str | Function,
@@ -64,7 +64,7 @@ def check(
             if isinstance(kind, str)
             else [references.exercise_of(kind, arguments, accept)]
         )
-        return replace(examine(solver, exercises, extra, strict), lecture=lecture)
+        return replace(examine(solver, exercises, extra, homework_mode.is_strict(strict)), lecture=lecture)
     except references.BrokenReference as error:
         headline = (
             f"{name_of(solver)} can't be judged: the exercise's reference fails. "
@@ -74,11 +74,8 @@ def check(
 
 
 @plain_interrupt()
-def examine(
-    function: Function, exercises: list[Exercise], extra: Sequence[Maze], strict: bool | None
-) -> Report:
+def examine(function: Function, exercises: list[Exercise], extra: Sequence[Maze], strict: bool) -> Report:
     """Test the function, and explain a failure. It may suit any one of the exercises."""
-    strict = marking.in_force if strict is None else strict
     try:
         require_function(function, *exercises[0].parameters)
     except MazeError as error:

@@ -9,7 +9,7 @@ from types import CodeType
 from mazelib.kit.checking import kinds, mazes, step_rules
 from mazelib.kit.checking.exercise import RUNAWAY, Case, Exercise, Function, Mistake, Symptom
 from mazelib.kit.execution import CLASSROOM, NAMELESS, Guard, Outcome, name_of, nothing_shown
-from mazelib.kit.tracing import Run, habits_of, run_by_line
+from mazelib.kit.tracing import Run, run_by_line, run_probe
 from mazelib.maze import Cell, Maze
 
 _COSTLY = (Mistake.UNMARKS, Mistake.LATE, Mistake.REPEATS)
@@ -59,7 +59,7 @@ class Tester:
         self.slack = 0  # lines that it needs whatever the maze
         self.entered: dict[int, CodeType] = {}  # every function that it has called
         self._callable = exercise.callable_for(function)
-        self._habits = cache(lambda: habits_of(self._as_a_solver(None)))
+        self._probe = cache(lambda: run_probe(self._as_a_solver(None)))
         self._slow_seconds = 0.0
         self._witnessed = 0  # runs
         self._misread = False  # the steps of some run can't be those of a search
@@ -121,19 +121,19 @@ class Tester:
     def _steps(self, case: Case) -> Diagnosis | None:
         """Judge the answer, and the steps by which a solver comes to it."""
         run = self.record(case)
-        replay = step_rules.Replay(run, self.exercise.order, self.exercise.symptom(case, run.outcome))
-        symptom = step_rules.symptom_in(replay)
+        evidence = step_rules.Evidence(run, self.exercise.order, self.exercise.symptom(case, run.outcome))
+        symptom = step_rules.symptom_in(evidence)
         self._note_style(run)
-        if not (replay.broken or (symptom and symptom.mistake in (Mistake.WRAPS, Mistake.OFF_GRID))):
-            self._misread |= not replay.spreads()
-            self._witnessed += run.witnessed and len(replay.times) > 2
+        if not (evidence.broken or (symptom and symptom.mistake in (Mistake.WRAPS, Mistake.OFF_GRID))):
+            self._misread |= not evidence.spreads()
+            self._witnessed += run.witnessed and len(evidence.times) > 2
             self._took_a_detour |= bool(kinds.a_shortest_path(case, run.outcome.value))
         only_costs = symptom and symptom.mistake in _COSTLY and self.exercise.order == "path"
-        if symptom and only_costs and (not replay.wrong or run.outcome.why == "endless"):
+        if symptom and only_costs and (not evidence.wrong or run.outcome.why == "endless"):
             self.notes.setdefault(f"Its paths are valid, but mind the cost: {symptom.mistake.title}.")
             return None
         failure = self._diagnosis(case, run.outcome, symptom)
-        return failure and replace(failure, run=run, by_order=not replay.wrong)
+        return failure and replace(failure, run=run, by_order=not evidence.wrong)
 
     def _note_style(self, run: Run) -> None:
         """What a run shows of the solver: the name of the function that searches, and its order."""
@@ -145,7 +145,7 @@ class Tester:
         lines = 1_500 + 500 * case.size + self.slack if case.size <= mazes.TINY or self.slack else None
         wants_path = self.exercise.answer == "path"
         with nothing_shown():
-            run = run_by_line(self._as_a_solver(case), case.maze, lines, self._habits, wants_path)
+            run = run_by_line(self._as_a_solver(case), case.maze, lines, self._probe, wants_path)
         self._counted(run.outcome)
         return run
 
@@ -267,5 +267,5 @@ class Tester:
             return failure
         run, symptom = self.record(case), Symptom(failure.mistake, failure.text, failure.cell)
         if failure.mistake is not Mistake.STATE:
-            symptom = step_rules.symptom_in(step_rules.Replay(run, None, symptom)) or symptom
+            symptom = step_rules.symptom_in(step_rules.Evidence(run, None, symptom)) or symptom
         return replace(failure, mistake=symptom.mistake, text=symptom.text, step=symptom.step, run=run)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from types import GeneratorType
 
-from mazelib.kit import marking
+from mazelib.kit import homework_mode
 from mazelib.kit.checking import alignment, edits
 from mazelib.kit.checking.counterexamples import Diagnosis, Tester
 from mazelib.kit.checking.exercise import GRID, Mistake
@@ -47,9 +47,10 @@ def explained(tester: Tester, failure: Diagnosis, strict: bool) -> Report:
     text = "\n".join([failure.text, *_facts(tester, failure, program)])
     repair, hint = _repair(tester, failure, program, strict)
     title, hint = failure.mistake.title, hint or failure.mistake.hint
-    if strays := _strays(program, repair):
-        what = "a global variable" if len(strays) == 1 else "global variables"
-        title, hint = f"it uses {' and '.join(strays)}, {what} that it does not set", _FROM_OUTSIDE
+    if names := _globals_to_name(program, repair):
+        what = "a global variable" if len(names) == 1 else "global variables"
+        fact, hint = f"it uses {' and '.join(names)}, {what} that it does not set", _FROM_OUTSIDE
+        title = fact if repair else f"{title}. Also, {fact}"  # only a repair proves that it is the cause
     if failure.by_order and failure.case.maze:  # the right answer is to be that of the run that is drawn
         right = (dfs if failure.exercise.order == "dfs" else bfs)(failure.case.maze)
         failure = replace(failure, case=replace(failure.case, right=right))
@@ -97,13 +98,13 @@ def _repair(tester: Tester, failure: Diagnosis, program: Program, strict: bool) 
     if not fixed:
         return None, ""
     pointer = _pointer(program, edits.marked(search.rows, fixed))
-    if failure.exercise.reference and (strict or marking.in_force):  # the fix would give the reference away
+    if failure.exercise.reference and (strict or homework_mode.is_on):  # a fix would give it away
         return pointer, ""
     source, repair = (program.imports + alignment.text_of(rows) for rows in (search.rows, fixed))
     return replace(pointer, source=source, repair=repair, shows_the_fix=not strict), search.hint_for(fixed)
 
 
-def _strays(program: Program, repair: Pointer | None) -> list[str]:
+def _globals_to_name(program: Program, repair: Pointer | None) -> list[str]:
     """The global variables to name. With a repair, they are those that it does without."""
     if not repair:
         return _global_variables(program)

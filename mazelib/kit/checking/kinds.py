@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from mazelib.geometry import distance
+from mazelib.geometry import distance, open_cells
 from mazelib.kit.checking.exercise import Case, Exercise, Mistake, Symptom, wrong_answer
 from mazelib.kit.checking.mazes import some_of
 from mazelib.kit.execution import brief, fault_in, path_in, solved
 from mazelib.kit.tracing import trace
 from mazelib.maze import Cell, Maze
-from mazelib.paths import as_cells, reconstruct_path
+from mazelib.paths import reconstruct_path
 from mazelib.solvers import bfs
-from mazelib.words import count
+from mazelib.text import count
 
 # A solver's path. Each sign is named for a mistake, and sees it or not
 
@@ -95,7 +95,7 @@ def _jumps(maze: Maze, path: list[Cell]) -> Symptom | None:
 
 
 def _from_each_cell(maze: Maze) -> Iterator[Case]:
-    for cell in dict.fromkeys([maze.start, *some_of(maze, as_cells(np.argwhere(~maze.walls)))]):
+    for cell in dict.fromkeys([maze.start, *some_of(maze, open_cells(maze))]):
         yield Case(maze, (maze, cell), maze.neighbors(cell), cell)
 
 

@@ -8,7 +8,7 @@ from mazelib.kit.checking.exercise import RUNAWAY, Mistake, Symptom
 from mazelib.kit.execution import path_in, solved
 from mazelib.kit.tracing import NEVER, Run, Timeline
 from mazelib.maze import Cell
-from mazelib.words import count
+from mazelib.text import count
 
 _AGAIN, _OFF = " a second time.", ", although that cell is off the grid."
 
@@ -21,7 +21,7 @@ class Join(NamedTuple):
     number: int  # among all the joins
 
 
-class Replay:
+class Evidence:
     """One recorded run, with the facts that the rules read.
 
     `kind` is the order by which it is judged, if any, and `wrong` what its answer shows.
@@ -77,38 +77,38 @@ class Replay:
 # In any search
 
 
-def steps_off_the_grid(replay: Replay) -> Symptom | None:
-    maze, is_an_index = replay.maze, replay.run.outcome.error.startswith("IndexError")
+def steps_off_the_grid(evidence: Evidence) -> Symptom | None:
+    maze, is_an_index = evidence.maze, evidence.run.outcome.error.startswith("IndexError")
     # Past the far edges an index fails, so a solver that gets there is not being fooled by one.
-    beyond = next((cell for cell in replay.order if min(cell) >= 0 and not maze.in_bounds(cell)), None)
-    if not is_an_index and (join := replay.first_join.get(beyond)):
-        return replay.symptom(Mistake.OFF_GRID, join, _OFF)
+    beyond = next((cell for cell in evidence.order if min(cell) >= 0 and not maze.in_bounds(cell)), None)
+    if not is_an_index and (join := evidence.first_join.get(beyond)):
+        return evidence.symptom(Mistake.OFF_GRID, join, _OFF)
     # A cell that only waits off the grid does no harm, unless it is used as an index.
-    used = [*replay.order, *replay.path, *(join.cell for join in replay.joins if is_an_index)]
-    if join := replay.first_join.get(next((cell for cell in used if min(cell) < 0), None)):
+    used = [*evidence.order, *evidence.path, *(join.cell for join in evidence.joins if is_an_index)]
+    if join := evidence.first_join.get(next((cell for cell in used if min(cell) < 0), None)):
         twin = join.cell[0] % maze.rows, join.cell[1] % maze.cols
-        return replay.symptom(Mistake.WRAPS, join, f"{_OFF} As an index, that means {twin}.")
+        return evidence.symptom(Mistake.WRAPS, join, f"{_OFF} As an index, that means {twin}.")
     return None
 
 
-def goes_in_circles(replay: Replay) -> Symptom | None:
-    join, is_endless = replay.second_join, replay.run.outcome.why in RUNAWAY and replay.most > 4
-    only_the_start = replay.rejoined == {replay.maze.start} and len(replay.times) > 1
-    if not (join and is_endless and replay.rejoined) or only_the_start:
+def goes_in_circles(evidence: Evidence) -> Symptom | None:
+    join, is_endless = evidence.second_join, evidence.run.outcome.why in RUNAWAY and evidence.most > 4
+    only_the_start = evidence.rejoined == {evidence.maze.start} and len(evidence.times) > 1
+    if not (join and is_endless and evidence.rejoined) or only_the_start:
         return None
-    return replay.symptom(Mistake.NO_VISITED, join, f"{_AGAIN} It went in circles, and had to be stopped.")
+    return evidence.symptom(Mistake.NO_VISITED, join, f"{_AGAIN} It went in circles, and had to be stopped.")
 
 
-def finds_the_start_again(replay: Replay) -> Symptom | None:
-    run, start = replay.run, replay.maze.start
-    if replay.order[:1] != [start] or (replay.kind == "path" and not replay.broken):
+def finds_the_start_again(evidence: Evidence) -> Symptom | None:
+    run, start = evidence.run, evidence.maze.start
+    if evidence.order[:1] != [start] or (evidence.kind == "path" and not evidence.broken):
         return None
     linked = start in (run.at(run.last).links or {})
-    unmarked = start not in run.at(1).cells(run.visited) if run.visited else replay.rejoined == {start}
-    if not (unmarked and start in replay.rejoined and (replay.times[start] > 1 or linked)):
+    unmarked = start not in run.at(1).cells(run.visited) if run.visited else evidence.rejoined == {start}
+    if not (unmarked and start in evidence.rejoined and (evidence.times[start] > 1 or linked)):
         return None
-    join = next(join for join in replay.joins[1:] if join.cell == start)
-    return replay.symptom(
+    join = next(join for join in evidence.joins[1:] if join.cell == start)
+    return evidence.symptom(
         Mistake.START, join, _AGAIN + " It gets a previous cell, which makes a cycle." * linked
     )
 
@@ -116,47 +116,49 @@ def finds_the_start_again(replay: Replay) -> Symptom | None:
 # In a solver, whatever its answer
 
 
-def enters_again(replay: Replay) -> Symptom | None:
-    run, join = replay.run, replay.second_join
-    if not (join and run.descends and replay.times[replay.maze.start] == 1 and join.cell != replay.maze.end):
+def enters_again(evidence: Evidence) -> Symptom | None:
+    run, join = evidence.run, evidence.second_join
+    if not (
+        join and run.descends and evidence.times[evidence.maze.start] == 1 and join.cell != evidence.maze.end
+    ):
         return None
     way = run.at(run.last).cells(run.frontier)
-    step = next((step for step, cell in replay.retreats() if cell == join.cell), None)
-    text = f"It retreats from {join.cell}, and later enters it again. {replay.work}"
+    step = next((step for step, cell in evidence.retreats() if cell == join.cell), None)
+    text = f"It retreats from {join.cell}, and later enters it again. {evidence.work}"
     return Symptom(Mistake.UNMARKS, text, step=step) if step and len(way) == len(set(way)) else None
 
 
-def marks_late(replay: Replay) -> Symptom | None:
-    join, in_a_queue = replay.second_join, replay.run.takes_first == "oldest"
-    matters = replay.run.outcome.why in RUNAWAY or (replay.kind != "dfs" and not replay.broken)
-    if not (join and matters and in_a_queue and replay.most > 1 and not replay.rejoined):
+def marks_late(evidence: Evidence) -> Symptom | None:
+    join, in_a_queue = evidence.second_join, evidence.run.takes_first == "oldest"
+    matters = evidence.run.outcome.why in RUNAWAY or (evidence.kind != "dfs" and not evidence.broken)
+    if not (join and matters and in_a_queue and evidence.most > 1 and not evidence.rejoined):
         return None
-    return replay.symptom(Mistake.LATE, join, f"{_AGAIN} It was still waiting there. {replay.work}")
+    return evidence.symptom(Mistake.LATE, join, f"{_AGAIN} It was still waiting there. {evidence.work}")
 
 
 # With a wrong answer
 
 
-def keeps_dead_ends(replay: Replay) -> Symptom | None:
+def keeps_dead_ends(evidence: Evidence) -> Symptom | None:
     for step, cell in (
-        replay.retreats() if replay.wrong and replay.wrong.mistake is Mistake.VISIT_ORDER else ()
+        evidence.retreats() if evidence.wrong and evidence.wrong.mistake is Mistake.VISIT_ORDER else ()
     ):
-        if cell in replay.path[1:]:
+        if cell in evidence.path[1:]:
             return Symptom(
                 Mistake.DEAD_ENDS, f"It retreats from {cell}, which is still in the path.", step=step
             )
     return None
 
 
-def misses_the_path(replay: Replay) -> Symptom | None:
-    if not (replay.wrong and replay.wrong.mistake is Mistake.MISSED):
+def misses_the_path(evidence: Evidence) -> Symptom | None:
+    if not (evidence.wrong and evidence.wrong.mistake is Mistake.MISSED):
         return None
-    if replay.maze.end in replay.order:
+    if evidence.maze.end in evidence.order:
         return Symptom(Mistake.MISSED, "It returns None although it reaches the end.")
     for (step, cell), other in (
-        (take, other) for take in replay.takes for other in replay.maze.neighbors(take[1])
+        (take, other) for take in evidence.takes for other in evidence.maze.neighbors(take[1])
     ):
-        if other not in replay.took:
+        if other not in evidence.took:
             text = f"It returns None. It takes {cell}, but never its open neighbor {other}."
             return Symptom(Mistake.MISSED, text, step=step)
     return None
@@ -165,36 +167,38 @@ def misses_the_path(replay: Replay) -> Symptom | None:
 # With a valid answer
 
 
-def repeats(replay: Replay) -> Symptom | None:
-    too_often = replay.most > 1 if replay.kind == "bfs" else len(replay.order) > 4 * len(replay.times)
-    join = replay.second_join
-    return replay.symptom(Mistake.REPEATS, join, f"{_AGAIN} {replay.work}") if join and too_often else None
+def repeats(evidence: Evidence) -> Symptom | None:
+    too_often = evidence.most > 1 if evidence.kind == "bfs" else len(evidence.order) > 4 * len(evidence.times)
+    join = evidence.second_join
+    return (
+        evidence.symptom(Mistake.REPEATS, join, f"{_AGAIN} {evidence.work}") if join and too_often else None
+    )
 
 
-def is_not_depth_first(replay: Replay) -> Symptom | None:
+def is_not_depth_first(evidence: Evidence) -> Symptom | None:
     way: list[Cell] = []
     seen: set[Cell] = set()
-    for step, cell in replay.search() if replay.kind == "dfs" else ():
-        while way and cell not in seen and cell not in replay.maze.around(way[-1]):
-            if ahead := [other for other in replay.maze.neighbors(way[-1]) if other not in seen]:
+    for step, cell in evidence.search() if evidence.kind == "dfs" else ():
+        while way and cell not in seen and cell not in evidence.maze.around(way[-1]):
+            if ahead := [other for other in evidence.maze.neighbors(way[-1]) if other not in seen]:
                 named = {"oldest": Mistake.FIFO, "newest": Mistake.STACK_SWAP}
                 text = f"It leaves {way[-1]} for {cell}, although it could go deeper, to {ahead[0]}."
-                return Symptom(named.get(replay.run.takes_first or "", Mistake.NOT_DFS), text, step=step)
+                return Symptom(named.get(evidence.run.takes_first or "", Mistake.NOT_DFS), text, step=step)
             way.pop()
         way += [] if cell in seen else [cell]
         seen.add(cell)
     return None
 
 
-def is_not_breadth_first(replay: Replay) -> Symptom | None:
-    waiting = levels(replay.maze, replay.order[0]) if replay.order else {}  # nearest first
-    for step, cell in replay.search() if replay.kind == "bfs" else ():
+def is_not_breadth_first(evidence: Evidence) -> Symptom | None:
+    waiting = levels(evidence.maze, evidence.order[0]) if evidence.order else {}  # nearest first
+    for step, cell in evidence.search() if evidence.kind == "bfs" else ():
         nearest = next(iter(waiting), cell)
         if cell in waiting and waiting[cell] > waiting[nearest]:
             far, near = count(waiting[cell], "move"), count(waiting[nearest], "move")
             text = f"It takes {cell}, {far} away, before {nearest}, which is {near} away."
-            mistake, longer = replay.wrong[:2] if replay.wrong else (Mistake.NOT_BFS, "")
-            mistake = Mistake.LIFO if replay.run.takes_first == "newest" else mistake
+            mistake, longer = evidence.wrong[:2] if evidence.wrong else (Mistake.NOT_BFS, "")
+            mistake = Mistake.LIFO if evidence.run.takes_first == "newest" else mistake
             return Symptom(mistake, f"{text} {longer}".strip(), step=step)
         waiting.pop(cell, None)
     return None
@@ -208,13 +212,13 @@ _WITH_A_VALID_ANSWER = [repeats, is_not_depth_first, is_not_breadth_first]
 _PLAIN_ENOUGH = (Mistake.WAITS, Mistake.EXITS, Mistake.WRITES, Mistake.SLOW)
 
 
-def symptom_in(replay: Replay) -> Symptom | None:
+def symptom_in(evidence: Evidence) -> Symptom | None:
     """What the steps show, or else what the answer does."""
-    wrong, signs = replay.wrong, _IN_ANY_SEARCH
-    if replay.kind:
-        signs = _IN_A_SOLVER + (_WITH_A_WRONG_ANSWER if replay.broken else _WITH_A_VALID_ANSWER)
-    seen = next(filter(None, (sign(replay) for sign in signs)), None)
+    wrong, signs = evidence.wrong, _IN_ANY_SEARCH
+    if evidence.kind:
+        signs = _IN_A_SOLVER + (_WITH_A_WRONG_ANSWER if evidence.broken else _WITH_A_VALID_ANSWER)
+    seen = next(filter(None, (sign(evidence) for sign in signs)), None)
     if seen and not (wrong and wrong.mistake in _PLAIN_ENOUGH):
         return seen
-    join = replay.first_join.get(wrong.cell) if wrong else None
+    join = evidence.first_join.get(wrong.cell) if wrong else None
     return wrong._replace(step=join.step) if wrong and join else wrong

@@ -6,8 +6,8 @@ A *board* (board.py) puts panels side by side, and its *painter* makes a frame o
 
 To change                                      edit
 what a stepper's sentence says                 kit/tracing/sentences.py
-that sentence while a lecture hides a part     `_sentence` in narration.py
-what else stands beside the picture            `Narration.words` in narration.py; its HTML is in markup.py
+that sentence while a lecture hides a part     `_sentence` in markup.py
+what else stands beside the picture            `StepText.words` in markup.py
 a color, a symbol or a size                    style.py, and markup.css for the HTML
 a still picture                                figures.py
 """

@@ -106,7 +106,7 @@ class Painter:
         with style.own_settings():
             self.canvas.draw()
             self.pixels = np.asarray(self.canvas.buffer_rgba())
-            self.empty = _reduced(self.pixels)
+            self.empty = in_palette(self.pixels)
         self._layers: dict[tuple[int, int], Codes] = {}
         self._repeats = [  # how many pixels each row and each column of codes covers
             [
@@ -123,7 +123,7 @@ class Painter:
             panel.paint(*state)
             for artist in panel.artists:
                 panel.ax.draw_artist(artist)
-            return _reduced(self.pixels[self.board.boxes[index]])
+            return in_palette(self.pixels[self.board.boxes[index]])
 
     def layer(self, index: int, code: int) -> Codes:
         """One panel with the same code in every cell."""
@@ -153,7 +153,7 @@ class Painter:
             self.pixels[-rows:] = 255
             for text in texts:
                 self.board.figure.draw_artist(text)
-            return _reduced(self.pixels[-rows:])
+            return in_palette(self.pixels[-rows:])
 
     def close(self) -> None:
         """Let go of the canvas's pixels, about 4 MB, at once.
@@ -165,7 +165,7 @@ class Painter:
         vars(self).clear()
 
 
-def _reduced(rgba: Codes) -> Codes:
+def in_palette(rgba: Codes) -> Codes:
     image = Image.fromarray(np.ascontiguousarray(rgba)).convert("RGB")
     return np.asarray(image.quantize(palette=style.palette(), dither=Image.Dither.NONE))
 

@@ -16,6 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from mazelib.display import Bundle
+from mazelib.fast_bfs import shortest_path
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.panels import PT, MazePanel, Panel, VisitedPanel, shown_lines
@@ -23,8 +24,7 @@ from mazelib.kit.drawing.scene import Scene, State
 from mazelib.kit.tracing import Step, action, moment_of, pack
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells, validate_path
-from mazelib.tuned import shortest_path
-from mazelib.words import clipped, count
+from mazelib.text import clipped, count
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,15 +1,21 @@
 """The words beside the pictures, as HTML: the sentence, the frontier, the variables and the source."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from html import escape
 from importlib.resources import files
 from string import Template
 
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from mazelib import solvers
 from mazelib.kit.drawing import style
-from mazelib.kit.tracing import Moment, Run, action
+from mazelib.kit.execution import source_of
+from mazelib.kit.tracing import Moment, Run, action, ending, sentence
 from mazelib.maze import Cell
-from mazelib.words import count
+from mazelib.text import count
 
 CSS = Template(files(__package__).joinpath("markup.css").read_text("utf-8")).substitute(vars(style))
 LISTING_JS = files(__package__).joinpath("listing.js").read_text("utf-8")
@@ -117,3 +123,65 @@ def trace_rows(run: Run) -> list[list[str]]:
             ]
         )
     return rows
+
+
+class StepText:
+    """All that stands beside the picture of one run, in a stepper or in an exported page."""
+
+    def __init__(self, run: Run) -> None:
+        self._source = source_of(run.functions)
+        self._indices = {place: index for index, place in enumerate(self._source)}
+
+    def listing(self) -> str:
+        """The solver's source, colored. listing.js marks the line that `words` names."""
+        text = "\n".join(self._source.values())
+        colored = highlight(text, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)).split("\n")
+        rows = "".join(
+            f'<div data-line="{index}"><i>{number}</i>{colored[index]}</div>'
+            for (_, number), index in self._indices.items()
+        )
+        if any(file == solvers.__file__ for file, _ in self._source):
+            rows = f"<p>The lines are numbered as in the file mazelib/solvers.py.</p>{rows}"
+        return f'<div class="mz-source">{rows or "Python has not kept the source of this function."}</div>'
+
+    def words(
+        self, moment: Moment, hidden: Set[str] = frozenset(), room: int = 11, variables: bool = True
+    ) -> str:
+        """The sentence, the frontier and the rest, less whatever would give a hidden part away."""
+        warning = "" if moment.final else cut_off_html(moment.run)
+        outcome = moment.run.outcome
+        trouble = moment.final and not outcome.unwritten and (outcome.stopped or moment.run.fault)
+        parts = [
+            block("mz-sentence mz-trouble" if trouble else "mz-sentence", _sentence(moment, hidden)),
+            warning,
+        ]
+        if "frontier" in hidden:
+            parts.append('<div class="mz-frontier"><div class="mz-heading">frontier: hidden</div></div>')
+        else:
+            parts.append(frontier_html(moment, room, mark="sentence" not in hidden))
+        if hidden <= {"code"}:
+            parts += [_printed(moment), variables_html(moment) if variables else ""]
+        if moment.by_line:
+            parts.append(
+                '<div class="mz-aside mz-by-line">A small step is one line, one call or one return.</div>'
+            )
+        if "code" not in hidden and (place := moment.place) and place in self._source:
+            line = f"Line {place[1]}: {escape(self._source[place].strip())}"
+            parts.append(f'<div class="mz-spoken" data-mz-here="{self._indices[place]}">{line}</div>')
+        return "".join(parts)
+
+
+def _sentence(moment: Moment, hidden: Set[str]) -> str:
+    if "sentence" in hidden:
+        return f"Step {moment.step}. The sentence is hidden."
+    # The whole sentence says which neighbors join and which are visited; line by line, what is returned.
+    if not hidden & {"frontier", "visited"}:
+        return sentence(moment)
+    did = f" {action(moment).capitalize()}." if moment.current else ""
+    end = f" {ending(moment.run)}" if moment.final else ""
+    return f"Step {moment.step}.{did}{end}"
+
+
+def _printed(moment: Moment) -> str:
+    text = escape(moment.printed.rstrip("\n"))
+    return text and f'<div class="mz-heading">printed</div><div class="mz-printed"><div>{text}</div></div>'

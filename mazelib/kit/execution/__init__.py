@@ -18,11 +18,12 @@
 """
 
 from mazelib.kit.execution.budget import CLASSROOM, Budget
-from mazelib.kit.execution.bytecode import COMPREHENSIONS, drops_result, is_stub, shown_if_dropped
+from mazelib.kit.execution.bytecode import COMPREHENSIONS, displayed_on_any_line, drops_result, is_stub
 from mazelib.kit.execution.functions import (
     GRID_GIVEN,
     NAMELESS,
     as_a_grid,
+    by_name,
     code_of,
     function_behind,
     in_library,
@@ -53,8 +54,10 @@ __all__ = [
     "as_a_grid",
     "attributes",
     "brief",
+    "by_name",
     "cell_in",
     "code_of",
+    "displayed_on_any_line",
     "drops_result",
     "fault_in",
     "function_behind",
@@ -70,7 +73,6 @@ __all__ = [
     "path_in",
     "plain_interrupt",
     "require_function",
-    "shown_if_dropped",
     "solved",
     "source_of",
     "takes_a_grid",

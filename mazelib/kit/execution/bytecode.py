@@ -54,7 +54,7 @@ def _dropping(code: CodeType) -> set[int]:
     return {offset for span in spans for offset in range(*span)}
 
 
-def shown_if_dropped(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def displayed_on_any_line(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A notebook shows only the value of a cell's last line. This function's shows on any line of its own."""
 
     @wraps(function)

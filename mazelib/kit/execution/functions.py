@@ -5,6 +5,7 @@ import os
 import queue
 import sysconfig
 import textwrap
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from types import CodeType
@@ -53,6 +54,20 @@ def name_of(function: object) -> str:
     code = code_of(function)
     name = str(getattr(function, "__name__", None) or (code.co_name if code else ""))
     return name if name.isidentifier() and not name.startswith("__") else NAMELESS
+
+
+def by_name(solvers: Iterable[Any] | Mapping[str, Any]) -> dict[str, Any]:
+    """A list or a dict of solvers, as a dict. Those that share a name, as lambdas do, get a number each.
+
+    >>> list(by_name([len, sum, len]))
+    ['len 1', 'sum', 'len 3']
+    """
+    if not isinstance(solvers, Iterable) or not (listed := list(solvers)):
+        raise MazeError("Expected a list of solvers, such as [bfs, dfs].")
+    if isinstance(solvers, Mapping):
+        return {str(name): solver for name, solver in solvers.items()}
+    names = list(map(name_of, listed))
+    return {f"{name} {k + 1}" if names.count(name) > 1 else name: listed[k] for k, name in enumerate(names)}
 
 
 def takes_a_grid(function: Any) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mazelib.fast_bfs import shortest_path
 from mazelib.kit.execution.values import cell_in
 from mazelib.maze import Cell, Maze, MazeError
 from mazelib.paths import as_cells, validate_path
-from mazelib.tuned import shortest_path
 
 
 def path_in(value: object) -> list[Cell] | None:

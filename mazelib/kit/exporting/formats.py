@@ -22,14 +22,12 @@ from PIL import GifImagePlugin, Image, PngImagePlugin
 from mazelib.files import FilePath, as_path, may_replace, staged
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board, Painter, as_image, as_png
-from mazelib.kit.drawing.narration import Narration, with_lines
 from mazelib.kit.drawing.panels import Codes
 from mazelib.kit.drawing.scene import Scene
-from mazelib.kit.drawing.style import own_settings
 from mazelib.kit.exporting.output import BLANK_SEAL, is_untouched, pdf_metadata, sealed, tracked
-from mazelib.kit.tracing import Run, Trace, run_of, sentence
+from mazelib.kit.tracing import Run, Trace, run_of, sentence, with_lines
 from mazelib.maze import MazeError, is_whole
-from mazelib.words import clipped
+from mazelib.text import clipped
 
 
 def _url(frame: Codes) -> str:
@@ -39,7 +37,7 @@ def _url(frame: Codes) -> str:
 def as_page(run: Run, steps: Sequence[int], title: str) -> Iterator[bytes]:
     """The page holds the painter's layers, and puts frames together as the painter does."""
     run = with_lines(run)
-    scene, narration = Scene(run), Narration(run)
+    scene, text = Scene(run), markup.StepText(run)
     painter = Painter(Board(scene.panels()))
     before = [panel.blank() for panel in painter.board.panels]
     pictures, frames = {"empty": _url(painter.empty)}, []
@@ -55,7 +53,7 @@ def as_page(run: Run, steps: Sequence[int], title: str) -> Iterator[bytes]:
                     pictures[f"{index} {code}"] = _url(painter.layer(index, code))
         if moment.final:
             pictures["final"] = _url(painter.frame(states))
-        frames.append({"changes": changes, "words": narration.words(moment), "final": bool(moment.final)})
+        frames.append({"changes": changes, "words": text.words(moment), "final": bool(moment.final)})
 
     boxes = [
         [cols.start, rows.start, cols.stop - cols.start, rows.stop - rows.start]
@@ -67,7 +65,7 @@ def as_page(run: Run, steps: Sequence[int], title: str) -> Iterator[bytes]:
         signature=BLANK_SEAL,
         notes=markup.notes_html(run.maze.notes),
         css=markup.CSS,
-        source=narration.listing(),
+        source=text.listing(),
         mark_line=markup.LISTING_JS,
         last=len(steps) - 1,
         width=painter.board.width,
@@ -195,7 +193,7 @@ def export(
     names = [target.name]
     if suffix == ".png":
         names = [f"{target.stem}_{step:0{max(3, len(str(run.last)))}}{target.suffix}" for step in chosen]
-    with staged(target, is_untouched) as file, own_settings():
+    with staged(target, is_untouched) as file, style.own_settings():
         for name, content in zip(names, write(run, chosen, heading), strict=True):
             (file.with_name(name) if suffix == ".png" else file).write_bytes(sealed(content, "export"))
     if suffix == ".png":

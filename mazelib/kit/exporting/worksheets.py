@@ -25,7 +25,7 @@ from mazelib.kit.execution.functions import source_of
 from mazelib.kit.exporting.output import is_untouched, pdf_metadata, sealed
 from mazelib.kit.tracing import Run, Trace, ending, run_of, run_solver, sentence
 from mazelib.maze import BY_LETTER, MazeError
-from mazelib.words import clipped
+from mazelib.text import clipped
 
 _TAKE_OLDEST = (
     "This is breadth-first search (BFS). Write the queue with its front on the left. "

@@ -55,7 +55,14 @@ from mazelib.kit.tracing.instrumentation import NEVER
 from mazelib.kit.tracing.runs import Ints, Moment, Run, Timeline, pack, unpack
 from mazelib.kit.tracing.sentences import action, ending, sentence, summary
 from mazelib.kit.tracing.steps import Step, Trace, moment_of, run_of, trace
-from mazelib.kit.tracing.tracer import Solver, habits_of, run_by_line, run_solver
+from mazelib.kit.tracing.tracer import (
+    Solver,
+    can_follow_lines,
+    run_by_line,
+    run_probe,
+    run_solver,
+    with_lines,
+)
 
 __all__ = [
     "NEVER",
@@ -67,16 +74,18 @@ __all__ = [
     "Timeline",
     "Trace",
     "action",
+    "can_follow_lines",
     "ending",
-    "habits_of",
     "is_builtin_code",
     "moment_of",
     "pack",
     "run_by_line",
     "run_of",
+    "run_probe",
     "run_solver",
     "sentence",
     "summary",
     "trace",
     "unpack",
+    "with_lines",
 ]

@@ -5,7 +5,7 @@ from mazelib.kit.execution import brief, drops_result
 from mazelib.kit.tracing.instrumentation import Call, History
 from mazelib.kit.tracing.runs import Moment, Run
 from mazelib.maze import BY_LETTER, Cell
-from mazelib.words import count
+from mazelib.text import count
 
 
 def summary(run: Run) -> str:

@@ -16,6 +16,7 @@ import numpy as np
 
 from mazelib import solvers
 from mazelib.kit.execution import (
+    CLASSROOM,
     GRID_GIVEN,
     NAMELESS,
     Guard,
@@ -48,10 +49,10 @@ _LONG = 20_000  # ticks
 
 # Lopsided, so that (row, col) and (x, y) can't both fit what a solver does on it. The corners that many
 # solvers take for the ends are open.
-_PROBE = Maze(np.array([[0, 0, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]], dtype=bool), (0, 2), (2, 1))
+_PROBE_MAZE = Maze(np.array([[0, 0, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]], dtype=bool), (0, 2), (2, 1))
 
 
-class Habits(NamedTuple):
+class Probe(NamedTuple):
     """What one more run, on the probe maze, shows. It is made only where the real run leaves these open."""
 
     form: Form | None = None  # of its cells
@@ -81,10 +82,10 @@ def run_by_line(
     solver: Solver,
     maze: Maze,
     lines: int | None = None,
-    probe: Callable[[], Habits] | None = None,
+    probe: Callable[[], Probe] | None = None,
     wants_path: bool = True,
 ) -> Run:
-    """Record every line of a run, within a budget of `lines`. `probe` may remember `habits_of(solver)`.
+    """Record every line of a run, within a budget of `lines`. `probe` may remember `run_probe(solver)`.
 
     Unless it `wants_path`, the answer is not taken for a path, and is not called wrong for being none.
     """
@@ -92,7 +93,7 @@ def run_by_line(
     gc.disable()  # a history is many small objects, which the collector would go through again and again
     try:
         run = _recorded(solver, maze, lines, wants_path)
-        run = _explained(run, probe or cache(lambda: habits_of(solver)))
+        run = _explained(run, probe or cache(lambda: run_probe(solver)))
         if run.ticks > _LONG:  # these two make its objects old at once, with no pass over them
             gc.freeze()
             gc.unfreeze()
@@ -102,10 +103,26 @@ def run_by_line(
             gc.enable()
 
 
-def habits_of(solver: Solver) -> Habits:
-    search = best_search(_recorded(solver, _PROBE, 5_000, wants_path=True).history)
+def can_follow_lines(run: Run) -> bool:
+    """Has the run its lines, or is it a built-in solver's that can be recorded again within the budget?"""
+    cells = run.maze.rows * run.maze.cols
+    short = cells <= CLASSROOM and run.last <= max(2 * cells, min(80 * cells, 2_000))
+    return bool(run.ticks) or (short and not run.outcome.stopped)
+
+
+def with_lines(run: Run) -> Run:
+    """The same run with its lines and variables, if they can be had."""
+    if run.ticks or not can_follow_lines(run):
+        return run
+    again = run_by_line(run.solver, run.maze)
+    return run if again.outcome.stopped else again
+
+
+def run_probe(solver: Solver) -> Probe:
+    """Call it on the probe maze, to learn what its run on the real maze leaves open."""
+    search = best_search(_recorded(solver, _PROBE_MAZE, 5_000, wants_path=True).history)
     previous = search and find_previous(search)
-    return Habits(search.encoding.form, previous[0] if previous else None) if search else Habits()
+    return Probe(search.encoding.form, previous[0] if previous else None) if search else Probe()
 
 
 def _recorded(solver: Solver, maze: Maze, lines: int | None, wants_path: bool) -> Run:
@@ -132,7 +149,7 @@ def _recorded(solver: Solver, maze: Maze, lines: int | None, wants_path: bool) -
     )
 
 
-def _explained(run: Run, probe: Callable[[], Habits]) -> Run:
+def _explained(run: Run, probe: Callable[[], Probe]) -> Run:
     try:
         if search := best_search(run.history, lambda: probe().form):
             return _with_steps(run, search, probe)
@@ -162,7 +179,7 @@ def _searcher_name(solver: Solver, history: History) -> str:
     return spans.most_common(1)[0][0] if name_of(solver) == NAMELESS and spans else name_of(solver)
 
 
-def _with_steps(run: Run, search: Search, probe: Callable[[], Habits]) -> Run:
+def _with_steps(run: Run, search: Search, probe: Callable[[], Probe]) -> Run:
     """A run with the three roles of a search as Timelines, and its ticks cut into steps."""
     visited, previous = find_visited(search), find_previous(search)
     if len(search.frontier) == 1 and not previous and (table := probe().previous):

@@ -6,7 +6,6 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import anywidget
@@ -44,10 +43,6 @@ def button(label: str, action: Callable[[], object], tooltip: str = "") -> w.But
     made = w.Button(description=label, tooltip=tooltip or label, layout={"width": "auto"})
     made.on_click(lambda _: action())
     return made
-
-
-def styled(widget: Any, name: str) -> Any:
-    return widget.add_class(name)
 
 
 def note_html(text: str) -> str:

@@ -10,12 +10,11 @@ from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.panels import MazePanel
 from mazelib.kit.drawing.scene import Scene, State
-from mazelib.kit.execution.functions import name_of
+from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Moment, Run, Solver, run_solver, summary
-from mazelib.kit.widgets.base import styled
 from mazelib.kit.widgets.replaying import Replay, Switches
-from mazelib.maze import Maze, MazeError
-from mazelib.words import count
+from mazelib.maze import Maze
+from mazelib.text import count
 
 _HEAD = ["solver", "cells taken", "frontier", "peak frontier", "visited", "result"]
 _CLOCK = "At each tick every solver takes one cell. A retreat takes no time."
@@ -30,7 +29,7 @@ class Comparison(Replay):
         size = style.LECTURE if lecture else style.LAPTOP
         roomy = replace(size, width=size.width * 3 // 2, height=size.height + 60)
         self._size = roomy if len(runs) <= 2 else size
-        self._names, self._table = names, styled(w.HTML(), "mz-say")
+        self._names, self._table = names, w.HTML().add_class("mz-say")
         self._arrange_with(self._table, lecture)
         self._replay(runs)
 
@@ -128,13 +127,5 @@ def compare(
     bfs on the 1x8 maze: 3 cells taken. The path has 1 move.
     dfs on the 1x8 maze: 8 cells taken. The path has 1 move.
     """
-    named: list[tuple[str, Solver]] = []
-    if isinstance(solvers, Mapping):
-        named = [(str(name), solver) for name, solver in solvers.items()]
-    elif isinstance(solvers, Iterable):
-        named = [(name_of(solver), solver) for solver in solvers]
-    if not named:
-        raise MazeError("compare needs a list of solvers, as in compare([bfs, dfs], maze).")
-    return Comparison(
-        [name for name, _ in named], [run_solver(each, maze) for _, each in named], lecture, hide
-    )
+    named = by_name(solvers)
+    return Comparison(list(named), [run_solver(solver, maze) for solver in named.values()], lecture, hide)

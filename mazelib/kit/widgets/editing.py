@@ -20,7 +20,7 @@ from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.scene import Scene
 from mazelib.kit.tracing import run_solver, summary
 from mazelib.kit.widgets import stills
-from mazelib.kit.widgets.base import View, button, note_html, script, styled
+from mazelib.kit.widgets.base import View, button, note_html, script
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells
 from mazelib.reading import parse
@@ -118,7 +118,7 @@ class Editor(View):
         ]
         actions = {"undo": self._undo, "random": self._random, "clear": self._clear}
         buttons = [button(name, self._guarded(action)) for name, action in actions.items()]
-        bar = styled(w.HBox([self._solver, *self._sides, *buttons]), "mz-bar")
+        bar = w.HBox([self._solver, *self._sides, *buttons]).add_class("mz-bar")
         self._arrange(bar, w.HBox([self._pad, self._image]), self._note)
         self._show(changed=False)
         self._solver.observe(self._guarded(lambda _: self._show(changed=False)), "value")

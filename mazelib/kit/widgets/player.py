@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import ipywidgets as w
 
-from mazelib.kit.widgets.base import View, button, styled
+from mazelib.kit.widgets.base import View, button
 
 _SPEEDS = {"slow": 1200, "normal": 500, "fast": 120, "fastest": 30}  # milliseconds a step
 
@@ -23,9 +23,9 @@ class Player(View):
         # One way only: helper.js keeps the player up with the slider, at no cost in messages.
         self._unlisted.append(w.jsdlink((self._play, "value"), (self.slider, "value")))
         self._targets |= {"slider": self.slider.model_id, "play": self._play.model_id}
-        back = styled(button("◀ back", lambda: self._move(-1), "back"), "mz-back")
-        forward = styled(button("forward ▶", lambda: self._move(1), "forward"), "mz-forward")
-        self._bar = styled(w.HBox([back, forward, self.slider, self._play, speed]), "mz-bar")
+        back = button("◀ back", lambda: self._move(-1), "back").add_class("mz-back")
+        forward = button("forward ▶", lambda: self._move(1), "forward").add_class("mz-forward")
+        self._bar = w.HBox([back, forward, self.slider, self._play, speed]).add_class("mz-bar")
         self.slider.observe(lambda _: self._redraw(), "value")
 
     def _show(self, position: int) -> None:

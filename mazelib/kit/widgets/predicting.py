@@ -8,9 +8,9 @@ from mazelib.kit.drawing import markup
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.scene import Scene
 from mazelib.kit.tracing import Run, Solver, ending, run_solver
-from mazelib.kit.widgets.base import View, button, note_html, styled
+from mazelib.kit.widgets.base import View, button, note_html
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError
-from mazelib.words import count
+from mazelib.text import count
 
 _CHOICES = 6
 _WHY: dict[str | None, str] = {"oldest": ": it had waited longest", "newest": ": it joined last"}
@@ -27,7 +27,7 @@ class Quiz(View):
         self._buttons = [button("", partial(self._press, index)) for index in range(_CHOICES)]
         self._frontier, self._verdict, self._question = w.HTML(), w.HTML(), w.HTML()
         again = button("start again", self._restart)
-        choices = styled(w.HBox([self._question, *self._buttons, again]), "mz-bar").add_class("mz-once")
+        choices = w.HBox([self._question, *self._buttons, again]).add_class("mz-bar").add_class("mz-once")
         warning = w.HTML(markup.cut_off_html(run))
         self._arrange(self._image, self._frontier, choices, self._verdict, warning)
         self._restart()

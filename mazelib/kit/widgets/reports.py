@@ -12,14 +12,14 @@ from mazelib.display import Bundle
 from mazelib.kit.checking.counterexamples import Diagnosis
 from mazelib.kit.checking.exercise import Mistake
 from mazelib.kit.checking.report import Pointer, Report
-from mazelib.kit.checking.step_rules import Replay
+from mazelib.kit.checking.step_rules import Evidence
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.figures import Answer, Picture, answers_picture, side_by_side
 from mazelib.kit.drawing.markup import prose
 from mazelib.kit.execution import brief, cell_in, numbers_in, path_in
 from mazelib.kit.tracing import run_solver
 from mazelib.kit.widgets import stills
-from mazelib.kit.widgets.base import View, button, styled
+from mazelib.kit.widgets.base import View, button
 from mazelib.kit.widgets.stepping import Stepper
 from mazelib.maze import Cell, Maze
 from mazelib.solvers import bfs, dfs
@@ -92,7 +92,7 @@ def answers_of(failure: Diagnosis, maze: Maze) -> list[Answer]:
     """Their answer and a right one, as they are drawn. Two right paths show nothing, so cells get numbers."""
     if failure.by_order and failure.run:
         model = run_solver(dfs if failure.exercise.order == "dfs" else bfs, maze)
-        theirs, ours = Replay(failure.run, None, None), Replay(model, None, None)
+        theirs, ours = Evidence(failure.run, None, None), Evidence(model, None, None)
         return [_numbered("yours", theirs, failure), _numbered("a right answer", ours, failure)]
     yours = (
         Answer("yours: no answer") if failure.outcome.why else _drawn("yours", failure.outcome.value, failure)
@@ -100,10 +100,10 @@ def answers_of(failure: Diagnosis, maze: Maze) -> list[Answer]:
     return [yours, _drawn("a right answer", failure.case.right, failure)]
 
 
-def _numbered(who: str, replay: Replay, failure: Diagnosis) -> Answer:
+def _numbered(who: str, evidence: Evidence, failure: Diagnosis) -> Answer:
     if failure.mistake in (Mistake.START, Mistake.LATE, Mistake.UNMARKS, Mistake.REPEATS):
-        return Answer(f"{who}: times found", numbers=Counter(join.cell for join in replay.joins))
-    return Answer(f"{who}: order taken", numbers={cell: k for k, cell in enumerate(replay.times, 1)})
+        return Answer(f"{who}: times found", numbers=Counter(join.cell for join in evidence.joins))
+    return Answer(f"{who}: order taken", numbers={cell: k for k, cell in enumerate(evidence.times, 1)})
 
 
 def _drawn(who: str, value: object, failure: Diagnosis) -> Answer:
@@ -135,8 +135,8 @@ class FailureView(View):
             maze, answers_of(failure, maze), failure.case.cell or failure.cell, report.lecture
         )
         self._image.value, self._image.width = picture.png, picture.width
-        verdict = styled(w.HTML(verdict_html(report.headline, False, report.notes)), "mz-report")
-        self._story = [self._image, styled(w.HTML(_details_html(report, failure)), "mz-report")]
+        verdict = w.HTML(verdict_html(report.headline, False, report.notes)).add_class("mz-report")
+        self._story = [self._image, w.HTML(_details_html(report, failure)).add_class("mz-report")]
         self._replay = w.VBox()
         where = "" if failure.step is None else f" from step {self._step}, where it goes wrong"
         self._open = button(f"Replay it{where}", self._show_replay)

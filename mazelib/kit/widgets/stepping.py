@@ -7,11 +7,9 @@ import ipywidgets as w
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.figures import strip
-from mazelib.kit.drawing.markup import cut_off
-from mazelib.kit.drawing.narration import Narration, can_follow_lines, with_lines
+from mazelib.kit.drawing.markup import StepText, cut_off
 from mazelib.kit.drawing.scene import Scene
-from mazelib.kit.tracing import Moment, Run, Solver, run_solver, summary
-from mazelib.kit.widgets.base import styled
+from mazelib.kit.tracing import Moment, Run, Solver, can_follow_lines, run_solver, summary, with_lines
 from mazelib.kit.widgets.replaying import Replay, Switches
 from mazelib.maze import Maze
 
@@ -28,7 +26,7 @@ class Stepper(Replay):
         label = f"{run.name} on the maze, with heatmaps of visited and previous."
         super().__init__(label, [run], Switches(PARTS, hide))
         self._size = style.LECTURE if lecture else style.LAPTOP
-        self._words, self._code = styled(w.HTML(), "mz-words"), styled(w.HTML(), "mz-code")
+        self._words, self._code = w.HTML().add_class("mz-words"), w.HTML().add_class("mz-code")
         self._by_line = w.Checkbox(description="line by line", indent=False, layout={"width": "auto"})
         self._bar.children += (self._by_line,)
         self._arrange_with(w.HBox([self._words, self._code]), lecture)
@@ -41,8 +39,8 @@ class Stepper(Replay):
     def _load(self, run: Run) -> None:
         if self._by_line.value or run.last <= _SHORT:
             run = with_lines(run)
-        self._run, self._scene, self._narration = run, Scene(run), Narration(run)
-        self._listing = self._narration.listing()
+        self._run, self._scene, self._text = run, Scene(run), StepText(run)
+        self._listing = self._text.listing()
         self._by_line.disabled = not can_follow_lines(run)
         self._by_line.description = "too long for line by line" if self._by_line.disabled else "line by line"
         self._drop_board()
@@ -58,7 +56,7 @@ class Stepper(Replay):
         hidden = self._scene.hidden = self._switches.hidden
         room = 6 if lecture and "code" not in hidden else 11
         # The words go first: the browser lays them out while the picture is being made.
-        words = self._narration.words(moment, hidden, room, variables=moment.by_line or not lecture)
+        words = self._text.words(moment, hidden, room, variables=moment.by_line or not lecture)
         has_only_lines = self._run.ticks and not self._run.last and not self._run.outcome.unwritten
         self._words.value = words + (_TRY_LINES if has_only_lines and not moment.by_line else "")
         self._image.value = self._png(self._scene.states(moment))

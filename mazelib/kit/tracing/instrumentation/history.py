@@ -10,6 +10,7 @@ from operator import itemgetter
 from types import CodeType
 from typing import Any
 
+from mazelib.geometry import open_cells
 from mazelib.kit.execution import brief, cell_in
 from mazelib.kit.tracing.instrumentation.lines import Line, describe
 from mazelib.kit.tracing.instrumentation.watches import NEVER, Watch, is_nested_grid
@@ -161,8 +162,7 @@ class History:
     @cached_property
     def open_cells(self) -> dict[Cell, None]:
         """In reading order, and quick to look in."""
-        rows, cols = (~self.maze.walls).nonzero()
-        return dict.fromkeys(zip(rows.tolist(), cols.tolist(), strict=True))
+        return dict.fromkeys(open_cells(self.maze))
 
     @cached_property
     def homes(self) -> dict[int, Cell | None]:

@@ -7,18 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from mazelib.geometry import levels, obstacle
+from mazelib.geometry import level_grid, levels, obstacle, open_cells
 from mazelib.kit.checking.exercise import Case, Exercise, Mistake, Symptom, wrong_answer
 from mazelib.kit.checking.kinds import RECONSTRUCT, WALK_BACK
 from mazelib.kit.checking.mazes import room, some_of
 from mazelib.kit.execution import brief, numbers_in, solved
-from mazelib.maze import Cell, Maze, as_cell, is_whole
+from mazelib.maze import Maze, as_cell, is_whole
 from mazelib.paths import as_cells
-from mazelib.words import count
-
-
-def _open_cells(maze: Maze) -> list[Cell]:
-    return as_cells(np.argwhere(~maze.walls))
+from mazelib.text import count
 
 
 def _all_four_ways(maze: Maze) -> Maze:
@@ -46,10 +42,7 @@ def _is_it_open(case: Case, value: object) -> Symptom | None:
 
 
 def _distances(maze: Maze) -> list[Case]:
-    grid = np.full(maze.shape, -1)
-    for cell, moves in levels(maze, maze.start).items():
-        grid[cell] = moves
-    return [Case(maze, (maze,), grid.tolist())]
+    return [Case(maze, (maze,), level_grid(maze).tolist())]
 
 
 def _same_distances(case: Case, value: Any) -> Symptom | None:
@@ -75,7 +68,7 @@ def _same_distances(case: Case, value: Any) -> Symptom | None:
 
 
 def _several_ends(maze: Maze) -> Iterator[Case]:
-    others, level = [cell for cell in _open_cells(maze) if cell != maze.start], levels(maze, maze.start)
+    others, level = [cell for cell in open_cells(maze) if cell != maze.start], levels(maze, maze.start)
     for ends in dict.fromkeys(map(tuple, [[maze.end], others[::-1][:3], others[1::4][:5]])):
         if ends:
             yield Case(maze, (maze, list(ends)), next((cell for cell in level if cell in ends), None))
@@ -101,7 +94,7 @@ def _is_nearest(case: Case, value: object) -> Symptom | None:
 
 def _regions(maze: Maze) -> list[Case]:
     maze = _all_four_ways(maze)
-    left, regions = set(_open_cells(maze)), 0
+    left, regions = set(open_cells(maze)), 0
     while left:
         left -= levels(maze, min(left)).keys()
         regions += 1
@@ -128,7 +121,7 @@ def _same_number(what: str, case: Case, value: object) -> Symptom | None:
 
 
 def _fires(maze: Maze) -> Iterator[Case]:
-    maze, cells = _all_four_ways(maze), _open_cells(maze)
+    maze, cells = _all_four_ways(maze), open_cells(maze)
     for fires in dict.fromkeys(
         [(maze.start,), tuple(sorted({maze.start, maze.end, cells[len(cells) // 2]}))]
     ):
@@ -223,7 +216,7 @@ def _search(parameters: str, cases: Any, rule: Any, prefix: str, **more: Any) ->
     return Exercise(tuple(parameters.split()), cases, rule, prefix, **more)
 
 
-CHALLENGES = {
+FUNCTION_EXERCISES = {
     "is_valid_move": Exercise(
         ("maze", "cell"),
         _cells_and_beyond,

@@ -1,35 +1,37 @@
-"""Feedback on the exercises that `check` does not cover. Right answers are worked out, not stored."""
+"""`feedback`, and the exercises whose answer is a value, such as a cell or a maze. Also the two bug hunts.
+
+Right answers are worked out, not stored. To add such an exercise, write a function like `_route` and list it
+in `_JUDGES`. An exercise that asks for a function goes in function_exercises.py.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from mazelib.course.challenges import CHALLENGES
+from mazelib.course.function_exercises import FUNCTION_EXERCISES
 from mazelib.course.saved import as_shipped
 from mazelib.examples import example
-from mazelib.geometry import levels, obstacle
-from mazelib.kit import marking
+from mazelib.geometry import levels, obstacle, open_cells
+from mazelib.kit import homework_mode
 from mazelib.kit.checking.checker import check, examine
 from mazelib.kit.checking.exercise import Mistake
 from mazelib.kit.checking.report import Report, unwritten
-from mazelib.kit.execution import brief, name_of, shown_if_dropped
+from mazelib.kit.execution import brief, displayed_on_any_line, name_of
 from mazelib.kit.tracing import trace
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, as_cell, require_maze
 from mazelib.paths import as_cells, validate_path
 from mazelib.solvers import bfs, dfs
-from mazelib.words import count
+from mazelib.text import count
 
 
-class Terms(NamedTuple):
+class Options(NamedTuple):
     """What a lesson asks of a judge: the maze that it set, if any, and whether this is for marks."""
 
     maze: Maze | None
     strict: bool
 
 
-@shown_if_dropped
+@displayed_on_any_line
 def feedback(
     exercise: str, answer: object, *, maze: Maze | None = None, strict: bool | None = None
 ) -> Report:
@@ -46,9 +48,9 @@ def feedback(
         raise MazeError(f"There is no exercise called {exercise!r}. The names are {', '.join(_JUDGES)}.")
     if maze is not None:
         require_maze(maze)
-    strict = marking.in_force if strict is None else strict
+    options = Options(maze, homework_mode.is_strict(strict))
     try:
-        return unwritten(exercise) if answer is ... else _JUDGES[exercise](answer, Terms(maze, strict))
+        return unwritten(exercise) if answer is ... else _JUDGES[exercise](answer, options)
     except MazeError as error:
         return _wrong(str(error))
 
@@ -67,8 +69,8 @@ def _cell(answer: object) -> Cell:
     raise MazeError(f"The answer is a cell, (row, col), such as (2, 0). Yours is {brief(answer)}.")
 
 
-def _above_the_end(answer: object, terms: Terms) -> Report:
-    maze, cell = terms.maze or example("small"), _cell(answer)
+def _above_the_end(answer: object, options: Options) -> Report:
+    maze, cell = options.maze or example("small"), _cell(answer)
     above = maze.end[0] - 1, maze.end[1]
     if not maze.in_bounds(above):
         return _wrong("In this maze E is in the top row, so no cell is above it. The exercise needs another.")
@@ -80,13 +82,13 @@ def _above_the_end(answer: object, terms: Terms) -> Report:
     return _wrong(f"{cell} is {what}. Count from 0, and try the sliders.")
 
 
-def _perfect_maze(maze: Any, _: Terms) -> Report:
+def _perfect_maze(maze: Any, _: Options) -> Report:
     require_maze(maze)
     if min(maze.shape) < 3:
         return _wrong(f"This maze is {maze.rows}x{maze.cols}. Make it at least 3 by 3.")
     maze = maze.replace(directions="RLUD")
     reached = levels(maze, maze.start)
-    if cut_off := [cell for cell in as_cells(np.argwhere(~maze.walls)) if cell not in reached]:
+    if cut_off := [cell for cell in open_cells(maze) if cell not in reached]:
         return _wrong(f"{cut_off[0]} is walled off from the start. Open a way to it.")
     edges = sum(map(len, maze.to_graph().values())) // 2
     if loops := edges - len(reached) + 1:
@@ -94,8 +96,8 @@ def _perfect_maze(maze: Any, _: Terms) -> Report:
     return _right(f"a perfect maze, with {len(reached)} nodes and {edges} edges.")
 
 
-def _route(moves: object, terms: Terms) -> Report:
-    maze = terms.maze or example("corners")
+def _route(moves: object, options: Options) -> Report:
+    maze = options.maze or example("corners")
     if not isinstance(moves, str) or set(moves.upper()) - set("RLUD "):
         return _wrong('The answer is a string of the letters R, L, U and D, such as "RRD".')
     cell = maze.start
@@ -110,12 +112,14 @@ def _route(moves: object, terms: Terms) -> Report:
     return _right("every move is valid, and the last one reaches the end.")
 
 
-def _challenge(name: str, function: Any, terms: Terms) -> Report:
-    return examine(function, [CHALLENGES[name]], [terms.maze] if terms.maze else [], terms.strict)
+def _function(name: str, function: Any, options: Options) -> Report:
+    return examine(
+        function, [FUNCTION_EXERCISES[name]], [options.maze] if options.maze else [], options.strict
+    )
 
 
-def _previous(answer: object, terms: Terms) -> Report:
-    maze, cell = terms.maze or example("tiny"), _cell(answer)
+def _previous(answer: object, options: Options) -> Report:
+    maze, cell = options.maze or example("tiny"), _cell(answer)
     run = trace(bfs, maze)
     parent = (run[-1].previous or {}).get((1, 1))
     if parent is None:
@@ -129,35 +133,35 @@ def _previous(answer: object, terms: Terms) -> Report:
     return _wrong("previous[(1, 1)] is a neighbor of (1, 1): the one that was being taken when it joined.")
 
 
-def _bug_hunt(kind: str, planted: Mistake, function: Any, terms: Terms) -> Report:
-    report = check(function, kind, strict=terms.strict, mazes=[terms.maze] if terms.maze else [])
+def _bug_hunt(kind: str, planted: Mistake, function: Any, options: Options) -> Report:
+    report = check(function, kind, strict=options.strict, mazes=[options.maze] if options.maze else [])
     if not report.failure:
         return _right("the bug is gone.") if report else report
     call = f'check({name_of(function)}, "{kind}")'
     if (mistake := report.failure.mistake) is not planted:
         return _wrong(f"It is still wrong, with a new symptom: {mistake.title}. {call} shows more.")
-    way_out = "" if terms.strict else f" If you are stuck, {call} will name it."
+    way_out = "" if options.strict else f" If you are stuck, {call} will name it."
     if as_shipped(function):
         return Report(False, f"Not attempted yet. Hunt the bug with the stepper.{way_out}", attempted=False)
     return _wrong(f"There is still a bug. Hunt it with the stepper.{way_out}")
 
 
-def _no_retreat(directions: Any, terms: Terms) -> Report:
+def _no_retreat(directions: Any, options: Options) -> Report:
     if not isinstance(directions, str) or sorted(directions.upper()) != sorted("RLUD"):
         return _wrong('The answer is a string that has each of the four letters once, such as "RLUD".')
-    maze = (terms.maze or example("small")).replace(directions=directions)
+    maze = (options.maze or example("small")).replace(directions=directions)
     if retreats := [step.current for step in trace(dfs, maze) if step.kind == "retreat"]:
         return _wrong(f"That order makes {count(len(retreats), 'retreat')}, the first from {retreats[0]}.")
     return _right("no retreat at all. It is luck, though: another maze would favor another order.")
 
 
-def _fix_the_path(path: Any, terms: Terms) -> Report:
+def _fix_the_path(path: Any, options: Options) -> Report:
     cells = as_cells(path)
-    validate_path(terms.maze or example("small"), cells)
+    validate_path(options.maze or example("small"), cells)
     return _right(f"a valid path of {count(len(cells) - 1, 'move')}.")
 
 
-def _race(winner: str, maze: Any, _: Terms) -> Report:
+def _race(winner: str, maze: Any, _: Options) -> Report:
     require_maze(maze)
     if bfs(maze) is None:
         return _wrong("This maze has no path. Both must be able to reach the end.")
@@ -168,7 +172,7 @@ def _race(winner: str, maze: Any, _: Terms) -> Report:
     return _wrong(f"Not yet: {score} {winner} must take at most half as many as the other.")
 
 
-_JUDGES: dict[str, Callable[[Any, Terms], Report]] = {
+_JUDGES: dict[str, Callable[[Any, Options], Report]] = {
     "name the cell": _above_the_end,
     "perfect maze": _perfect_maze,
     "route": _route,
@@ -180,5 +184,5 @@ _JUDGES: dict[str, Callable[[Any, Terms], Report]] = {
     "mend the path": _fix_the_path,  # as saved copies of lesson 5 call it
     "DFS wins": partial(_race, "DFS"),
     "BFS wins": partial(_race, "BFS"),
-    **{name: partial(_challenge, name) for name in CHALLENGES},
+    **{name: partial(_function, name) for name in FUNCTION_EXERCISES},
 }

@@ -18,7 +18,12 @@ Level = list[int] | NDArray[np.intp]
 
 
 def shortest_path(maze: Maze) -> list[Cell] | None:
-    """A path with as few moves as `bfs` finds (where several tie, maybe another one), or None."""
+    """A path with as few moves as `bfs` finds (where several tie, maybe another one), or None.
+
+    >>> from mazelib import parse
+    >>> shortest_path(parse("S#\\n.E")), shortest_path(parse("S#E"))
+    ([(0, 0), (1, 0), (1, 1)], None)
+    """
     require_maze(maze)
     width = maze.cols + 2
     # For each cell: -1 for a wall, 0 until it is found, then its level, counted from 1.

@@ -15,9 +15,9 @@ from mazelib import (
     parse,
     reconstruct_path,
 )
+from mazelib.cell_facts import levels
 from mazelib.course import feedback
 from mazelib.course.function_exercises import FUNCTION_EXERCISES
-from mazelib.geometry import levels
 
 
 @pytest.fixture(autouse=True)
@@ -126,7 +126,7 @@ def test_a_challenge_agrees_with_networkx(name):
     cases = [*exercise.more_cases, *(case for maze in mazes for case in exercise.cases(maze))]
     answers = [solved_by_networkx()[name](*case.arguments) for case in cases]
     assert len(cases) >= len(mazes) and not any(map(exercise.rule, cases, answers))
-    assert not any(exercise.rule(case, case.right) for case in cases)
+    assert not any(exercise.rule(case, case.expected) for case in cases)
 
 
 def test_a_ladder_whose_start_is_never_marked_is_told_so():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mazelib import MazeError, parse, save
-from mazelib.files import staged
+from mazelib.safe_writing import staged
 
 
 def test_a_staged_file_is_no_more_private_than_its_neighbors(tmp_path):

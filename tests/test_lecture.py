@@ -12,9 +12,9 @@ from PIL import Image
 from samples import parts
 
 from mazelib import bfs, dfs, dfs_recursive, dfs_stack, example, trace
+from mazelib.cell_facts import levels
 from mazelib.cli import lessons
 from mazelib.course import measure
-from mazelib.geometry import levels
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.board import smaller
 

@@ -21,9 +21,9 @@ from mazelib.kit import tracing
 ROOT = Path(__file__).parents[1]
 # A part imports only from its own line and those above it.
 LAYERS = [
-    "display text",
+    "display wording",
     "maze",
-    "geometry files lesson_files paths",
+    "cell_facts safe_writing lesson_files paths",
     "solvers fast_bfs generating",
     "reading",
     "examples",

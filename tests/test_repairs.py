@@ -10,7 +10,7 @@ from wrong_solvers import BEYOND_REPAIR, PAIRS, SETS, SHARED, WALLS, define, sli
 
 from mazelib import check
 from mazelib.course import feedback
-from mazelib.kit.checking import repair
+from mazelib.kit.checking import answers, repair
 
 SOLUTIONS = {
     re.match(r"def (\w+)", source)[1]: source.rpartition("\n")
@@ -68,6 +68,31 @@ def test_slips_in_a_lessons_exercise_are_undone(name, edits):
     report = judged(name, typed(right, *edits))
     assert report.repair.split() == right.split(), str(report)
     assert {*report.pointer.lines} <= fair_lines(right, typed(right, *edits))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "edits", "hint"),
+    [
+        ("distances", answers.distances_in_an_array, ("] + 1", "]"), "one move further"),
+        (
+            "nearest end",
+            answers.nearest_of_the_ends,
+            ("deque([maze.start])", "[maze.start]", "popleft()", "pop()"),
+            "has waited longest",
+        ),
+    ],
+)
+def test_a_slip_in_a_right_answer_gets_that_lines_hint(exercise, answer, edits, hint):
+    assert hint in feedback(exercise, slip(answer, *edits)).failure.hint
+
+
+def test_a_forgotten_line_is_said_to_be_missing_and_a_wrong_one_is_not():
+    def report(*edits):
+        return feedback("distances", slip(answers.distances_in_an_array, *edits))
+
+    forgotten, wrong = report("    moves[maze.start] = 0", "    "), report("] + 1", "]")
+    assert forgotten.line and "Something is missing near that line." in str(forgotten)
+    assert wrong.line and "missing" not in str(wrong)
 
 
 def test_a_cure_that_only_switches_code_off_is_not_offered():

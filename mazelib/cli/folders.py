@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from mazelib.files import staged
 from mazelib.lesson_files import SHIPPED, lessons, saved_cells, tags_of
 from mazelib.maze import MazeError
-from mazelib.text import count
+from mazelib.safe_writing import staged
+from mazelib.wording import count
 
 _SECRET = rb'BEGIN HIDDEN TESTS|"solution": true'  # a reference, or nbgrader's cell for a written answer
 _ONE_COPY = 2  # seconds: files no further apart than this were written together, by git or by unzip

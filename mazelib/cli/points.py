@@ -12,8 +12,8 @@ from textwrap import indent
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from mazelib.cli.dependencies import DEFINITIONS, IMPORTS, changes, needed, reads, statements_in, unknown
 from mazelib.cli.documents import named, tagged
-from mazelib.cli.slicing import DEFINITIONS, IMPORTS, changes, needed, reads, statements_in, unknown
 from mazelib.maze import MazeError
 
 _BEGIN = """\

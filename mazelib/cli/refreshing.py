@@ -12,8 +12,8 @@ from nbval.plugin import coalesce_streams
 from mazelib.cli.documents import named, read, tagged
 from mazelib.cli.kernels import run
 from mazelib.cli.validation import validate_solutions
-from mazelib.files import staged
 from mazelib.maze import MazeError
+from mazelib.safe_writing import staged
 
 _WIDGET, _PICTURE = "application/vnd.jupyter.widget-view+json", "image/png"
 

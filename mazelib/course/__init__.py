@@ -5,7 +5,7 @@
     pictures.py             still pictures and tables
     sliders.py              the lessons' own sliders, with their sentences
     experiments.py          lesson 6's measurements
-    saved.py                `progress`, which reads the saved notebooks
+    progress_list.py        `progress`, which reads the saved notebooks
     homework.py             what the cells of the homework edition call
 
 To add an exercise with a hint and a marked line, follow the steps in kit/checking/__init__.py.
@@ -15,7 +15,7 @@ What a `stepper` says is not written here, but in kit/tracing/sentences.py.
 from mazelib.course import homework
 from mazelib.course.experiments import measure, plot_growth, plot_measures, plot_times
 from mazelib.course.pictures import show, show_graph, show_heatmaps, show_levels, trace_table
-from mazelib.course.saved import progress
+from mazelib.course.progress_list import progress
 from mazelib.course.sliders import pick_cell, show_tree, walk, walk_back
 from mazelib.course.value_exercises import feedback
 

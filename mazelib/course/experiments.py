@@ -17,7 +17,7 @@ from mazelib.kit.drawing.figures import Picture
 from mazelib.kit.execution import as_a_grid, by_name, name_of, takes_a_grid
 from mazelib.kit.tracing import Run, Solver, Timeline, run_solver
 from mazelib.maze import Cell, Maze
-from mazelib.text import count
+from mazelib.wording import count
 
 _LOOKS = (("#0072b2", "o"), ("#d55e00", "^"), ("#009e73", "s"), ("#cc79a7", "D"))
 _TITLES = {

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from mazelib.geometry import level_grid, levels, obstacle, open_cells
+from mazelib.cell_facts import level_grid, levels, obstacle, open_cells
 from mazelib.kit.checking.exercise import Case, Exercise, Mistake, Symptom, wrong_answer
 from mazelib.kit.checking.kinds import RECONSTRUCT, WALK_BACK
 from mazelib.kit.checking.mazes import room, some_of
-from mazelib.kit.execution import brief, numbers_in, solved
+from mazelib.kit.execution import brief, cached_path, numbers_in
 from mazelib.maze import Maze, as_cell, is_whole
 from mazelib.paths import as_cells
-from mazelib.text import count
+from mazelib.wording import count
 
 
 def _all_four_ways(maze: Maze) -> Maze:
@@ -22,7 +22,7 @@ def _all_four_ways(maze: Maze) -> Maze:
     return maze if len(maze.directions) == 4 else maze.replace(directions="RLUD")
 
 
-def _cells_and_beyond(maze: Maze) -> Iterator[Case]:
+def _cell_cases(maze: Maze) -> Iterator[Case]:
     ring = some_of(maze, [(row - 1, col - 1) for row, col in np.ndindex(maze.rows + 2, maze.cols + 2)])
     for cell in sorted(
         {*ring, maze.start, maze.end}, key=lambda cell: (not maze.in_bounds(cell), max(cell) < 0, cell)
@@ -35,19 +35,19 @@ def _is_it_open(case: Case, value: object) -> Symptom | None:
     text = f"The cell {case.cell} is {obstacle(case.maze, case.cell) or 'open'}."
     if not isinstance(value, bool | np.bool_):
         return wrong_answer(value, f"{text} The answer should be True or False.")
-    if value and not case.right:
+    if value and not case.expected:
         off_the_grid = Mistake.WRAPS if min(case.cell) < 0 else Mistake.OFF_GRID
         return Symptom(Mistake.WALL if case.maze.in_bounds(case.cell) else off_the_grid, text)
-    return None if value == case.right else wrong_answer(value, text)
+    return None if value == case.expected else wrong_answer(value, text)
 
 
-def _distances(maze: Maze) -> list[Case]:
+def _distance_cases(maze: Maze) -> list[Case]:
     return [Case(maze, (maze,), level_grid(maze).tolist())]
 
 
 def _same_distances(case: Case, value: Any) -> Symptom | None:
     assert case.maze
-    grid, right = numbers_in(value, case.maze.shape), np.array(case.right)
+    grid, right = numbers_in(value, case.maze.shape), np.array(case.expected)
     if grid is None:
         size = f"{case.maze.rows} by {case.maze.cols}"
         return wrong_answer(
@@ -67,7 +67,7 @@ def _same_distances(case: Case, value: Any) -> Symptom | None:
     return wrong_answer(value, text, cell, nearness=2 * (1 - len(wrong) / grid.size))
 
 
-def _several_ends(maze: Maze) -> Iterator[Case]:
+def _nearest_end_cases(maze: Maze) -> Iterator[Case]:
     others, level = [cell for cell in open_cells(maze) if cell != maze.start], levels(maze, maze.start)
     for ends in dict.fromkeys(map(tuple, [[maze.end], others[::-1][:3], others[1::4][:5]])):
         if ends:
@@ -75,7 +75,7 @@ def _several_ends(maze: Maze) -> Iterator[Case]:
 
 
 def _is_nearest(case: Case, value: object) -> Symptom | None:
-    (maze, ends), cell, best = case.arguments, as_cell(value), case.right
+    (maze, ends), cell, best = case.arguments, as_cell(value), case.expected
     level, told = levels(maze, maze.start), f"The ends are {brief(ends)}."
     if best is None:
         text = f"{told} None can be reached, so the answer is None, not {brief(value)}."
@@ -92,7 +92,7 @@ def _is_nearest(case: Case, value: object) -> Symptom | None:
     return wrong_answer(value, text, nearness=2) if level[cell] > level[best] else None
 
 
-def _regions(maze: Maze) -> list[Case]:
+def _region_cases(maze: Maze) -> list[Case]:
     maze = _all_four_ways(maze)
     left, regions = set(open_cells(maze)), 0
     while left:
@@ -101,7 +101,7 @@ def _regions(maze: Maze) -> list[Case]:
     return [Case(maze, (maze,), regions)]
 
 
-def _shortest_paths(maze: Maze) -> list[Case]:
+def _path_count_cases(maze: Maze) -> list[Case]:
     level = levels(maze, maze.start)
     ways = dict.fromkeys(level, 0) | {maze.start: 1}
     for cell in level:
@@ -112,15 +112,16 @@ def _shortest_paths(maze: Maze) -> list[Case]:
 
 
 def _same_number(what: str, case: Case, value: object) -> Symptom | None:
-    if (is_whole(value) or isinstance(value, float)) and value == case.right:
+    """The rule for an answer that is a count. Say what is counted, as in `partial(_same_number, "moves")`."""
+    if (is_whole(value) or isinstance(value, float)) and value == case.expected:
         return None
-    nearness = 1 / (1 + min(abs(int(value) - case.right), 99)) if is_whole(value) else 0
+    nearness = 1 / (1 + min(abs(int(value) - case.expected), 99)) if is_whole(value) else 0
     return wrong_answer(
-        value, f"The number of {what} is {case.right:,}, but yours gives {brief(value)}.", None, nearness
+        value, f"The number of {what} is {case.expected:,}, but yours gives {brief(value)}.", None, nearness
     )
 
 
-def _fires(maze: Maze) -> Iterator[Case]:
+def _fire_cases(maze: Maze) -> Iterator[Case]:
     maze, cells = _all_four_ways(maze), open_cells(maze)
     for fires in dict.fromkeys(
         [(maze.start,), tuple(sorted({maze.start, maze.end, cells[len(cells) // 2]}))]
@@ -135,11 +136,11 @@ def _same_minutes(case: Case, value: object) -> Symptom | None:
     return wrong and wrong._replace(text=f"{wrong.text} The S and E in the picture play no part here.")
 
 
-def _as_text(maze: Maze) -> list[Case]:
+def _text_cases(maze: Maze) -> list[Case]:
     if maze.start == maze.end:  # the text has one S and one E
         return []
     maze = maze if maze.directions == "RLUD" else maze.replace(directions="RLUD")
-    grid, path = maze.to_grid("#", ".", "S", "E"), solved(maze)
+    grid, path = maze.to_grid("#", ".", "S", "E"), cached_path(maze)
     for row, col in (path or [])[1:-1]:
         grid[row][col] = "*"
     return [Case(maze, (str(maze),), path and "\n".join(map("".join, grid)))]
@@ -148,7 +149,7 @@ def _as_text(maze: Maze) -> list[Case]:
 def _has_the_stars(case: Case, value: object) -> Symptom | None:
     """The rows may come as one text, or as a list of them."""
     assert case.maze
-    if case.right is None:
+    if case.expected is None:
         return None if value is None else Symptom(Mistake.NO_PATH, "There is no path, so the answer is None.")
     if value is None:
         return Symptom(Mistake.MISSED, "It returns None.")
@@ -162,19 +163,19 @@ def _has_the_stars(case: Case, value: object) -> Symptom | None:
         )
     walls = np.ones(case.maze.shape, dtype=bool)
     walls[tuple(zip(case.maze.start, case.maze.end, *stars, strict=True))] = False
-    if not solved(Maze(walls, case.maze.start, case.maze.end)):
+    if not cached_path(Maze(walls, case.maze.start, case.maze.end)):
         return wrong_answer(value, "The stars do not join S to E.", nearness=2)
-    text = f"Yours has {count(len(stars), 'star')}, but a shortest path needs {case.right.count('*')}."
-    return Symptom(Mistake.LONGER, text) if len(stars) > case.right.count("*") else None
+    text = f"Yours has {count(len(stars), 'star')}, but a shortest path needs {case.expected.count('*')}."
+    return Symptom(Mistake.LONGER, text) if len(stars) > case.expected.count("*") else None
 
 
-def _as_a_graph(maze: Maze) -> list[Case]:
-    return [Case(maze, (maze.to_graph(), maze.start, maze.end), solved(maze))]
+def _graph_cases(maze: Maze) -> list[Case]:
+    return [Case(maze, (maze.to_graph(), maze.start, maze.end), cached_path(maze))]
 
 
 def _is_a_ladder(case: Case, value: Any) -> Symptom | None:
     (graph, start, end), yours = case.arguments, brief(value)
-    if case.right is None:
+    if case.expected is None:
         text = f"There is no path, so the answer is None, not {yours}."
         return None if value is None else Symptom(Mistake.NO_PATH, text)
     if value is None:
@@ -185,14 +186,16 @@ def _is_a_ladder(case: Case, value: Any) -> Symptom | None:
     if nodes[:1] + nodes[-1:] != [start, end]:
         mistake = Mistake.REVERSED if nodes[:1] + nodes[-1:] == [end, start] else Mistake.WRONG
         text = f"The answer is a list of nodes from {start!r} to {end!r}, but yours gives {yours}."
-        return Symptom(mistake, text, nearness=sum(node in nodes for node in case.right) / len(case.right))
+        return Symptom(
+            mistake, text, nearness=sum(node in nodes for node in case.expected) / len(case.expected)
+        )
     for here, there in pairwise(nodes):
         if there not in graph[here]:
             return wrong_answer(
                 value, f"Yours goes from {here!r} to {brief(there)}, which is not one of its neighbors."
             )
-    text = f"Yours has {len(nodes) - 1} moves, but it can be done in {len(case.right) - 1}."
-    return Symptom(Mistake.LONGER, text) if len(nodes) > len(case.right) else None
+    text = f"Yours has {len(nodes) - 1} moves, but it can be done in {len(case.expected) - 1}."
+    return Symptom(Mistake.LONGER, text) if len(nodes) > len(case.expected) else None
 
 
 # What no maze has: words and numbers for nodes, triangles, and one-way edges.
@@ -210,16 +213,18 @@ _GRAPHS = (
 _OPEN = Maze(np.full((10, 10), False), (0, 0), (9, 9))  # too many paths to list one by one
 
 
-def _search(parameters: str, cases: Any, rule: Any, prefix: str, **more: Any) -> Exercise:
+def _search_exercise(
+    parameters: tuple[str, ...], cases: Any, rule: Any, prefix: str, **more: Any
+) -> Exercise:
     """A challenge that searches. It is also tried on a room, in which work that repeats would never end."""
     more.setdefault("more_cases", tuple(cases(room(12))))
-    return Exercise(tuple(parameters.split()), cases, rule, prefix, **more)
+    return Exercise(parameters, cases, rule, prefix, **more)
 
 
 FUNCTION_EXERCISES = {
     "is_valid_move": Exercise(
         ("maze", "cell"),
-        _cells_and_beyond,
+        _cell_cases,
         _is_it_open,
         "valid",
         searches=False,
@@ -228,19 +233,19 @@ FUNCTION_EXERCISES = {
     ),
     "reconstruct": RECONSTRUCT,  # previous is a grid, as in the package's bfs
     "walk back": WALK_BACK,  # previous is a dict, as in the lessons
-    "distances": _search("maze", _distances, _same_distances, "distances"),
-    "nearest end": _search("maze ends", _several_ends, _is_nearest, "nearest"),
-    "regions": _search("maze", _regions, partial(_same_number, "regions"), "regions"),
-    "count paths": _search(
-        "maze",
-        _shortest_paths,
+    "distances": _search_exercise(("maze",), _distance_cases, _same_distances, "distances"),
+    "nearest end": _search_exercise(("maze", "ends"), _nearest_end_cases, _is_nearest, "nearest"),
+    "regions": _search_exercise(("maze",), _region_cases, partial(_same_number, "regions"), "regions"),
+    "count paths": _search_exercise(
+        ("maze",),
+        _path_count_cases,
         partial(_same_number, "shortest paths"),
         "count",
-        more_cases=tuple(_shortest_paths(_OPEN)),
+        more_cases=tuple(_path_count_cases(_OPEN)),
     ),
-    "whole program": _search("text", _as_text, _has_the_stars, "whole"),
-    "fire": _search("grid fires", _fires, _same_minutes, "fire", stride=2),
-    "word ladder": _search(
-        "graph start end", _as_a_graph, _is_a_ladder, "ladder", answer="path", more_cases=_GRAPHS
+    "whole program": _search_exercise(("text",), _text_cases, _has_the_stars, "whole"),
+    "fire": _search_exercise(("grid", "fires"), _fire_cases, _same_minutes, "fire", stride=2),
+    "word ladder": _search_exercise(
+        ("graph", "start", "end"), _graph_cases, _is_a_ladder, "ladder", answer="path", more_cases=_GRAPHS
     ),
 }

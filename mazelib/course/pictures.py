@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from matplotlib.collections import LineCollection
 
+from mazelib.cell_facts import level_grid, open_cells
 from mazelib.display import Bundle
-from mazelib.geometry import level_grid, open_cells
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.figures import Picture, path_title, side_by_side, single_size
@@ -18,7 +18,7 @@ from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Solver, Trace, run_of, run_solver, summary
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells
-from mazelib.text import count
+from mazelib.wording import count
 
 
 def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None) -> Picture:

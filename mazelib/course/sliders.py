@@ -17,7 +17,7 @@ from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from mazelib.geometry import obstacle
+from mazelib.cell_facts import obstacle
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.board import Board, as_png, in_palette
 from mazelib.kit.drawing.panels import PT, MazePanel, Panel, PreviousPanel, Symbol
@@ -26,7 +26,7 @@ from mazelib.kit.widgets.base import View, note_html
 from mazelib.kit.widgets.player import Player
 from mazelib.maze import BY_LETTER, Cell, Direction, Maze, MazeError, require_maze
 from mazelib.paths import parent_of, reconstruct_path
-from mazelib.text import count
+from mazelib.wording import count
 
 _SIZE = style.Size(1200, 250, 12, 50)
 _ARROWS = {way.value: code for code, way in enumerate(Direction, 1)}  # PreviousPanel's, by offset

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from mazelib.cell_facts import levels, obstacle, open_cells
 from mazelib.course.function_exercises import FUNCTION_EXERCISES
-from mazelib.course.saved import as_shipped
+from mazelib.course.progress_list import as_shipped
 from mazelib.examples import example
-from mazelib.geometry import levels, obstacle, open_cells
 from mazelib.kit import homework_mode
 from mazelib.kit.checking.checker import check, examine
 from mazelib.kit.checking.exercise import Mistake
@@ -21,7 +21,7 @@ from mazelib.kit.tracing import trace
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError, as_cell, require_maze
 from mazelib.paths import as_cells, validate_path
 from mazelib.solvers import bfs, dfs
-from mazelib.text import count
+from mazelib.wording import count
 
 
 class Options(NamedTuple):

@@ -10,22 +10,23 @@ S#.
 >>> maze.notes
 ("The line 'My maze' was dropped as a title.",)
 
-Here `decoding` made the text plain, `framing` took off the title, and `rows` and `tables` split the rest.
+Here `decoding` made the text plain, `headers` took off the title, and `rows` and `tables` split the rest.
 A pasted list would have gone to `literals`, line art to `thin_walls`, and a PNG to `images`.
 
 To add a format:
 
 1. If it only has other symbols, add them to WALLS, OPEN or PAIRS in `symbols`, and go to 4.
-2. Write a module with a function that returns None unless its input is surely of the format. Mind that the
-   digits 0 to 3 are cells in other formats. Otherwise it spells each row with #, ., S and E, and returns
-   `grid.rectangle(rows)`. If a short text can stand for a huge maze, call `grid.check_size` first.
-   It puts what it assumes in `reading.notes`. A start or an end that is given as numbers goes in
-   `reading.settings`. For a damaged text it raises MazeError, with the place and what to do.
-3. A format with a line for each row is a function `(rows, reading)`. Call it first in `rows.read_rows`: then
-   it works under a title, with settings, and as a list of strings. Call a reader of a whole text in
-   `_from_text` below, as `read_literal` is, and a reader of bytes in `_grid`, as `read_png` is.
+2. Write a module like `moving_ai.py`. Its function `(text, reading)` returns None unless the text is surely
+   of the format. Mind that the digits 0 to 3 are cells in other formats. Otherwise it spells each row with
+   #, ., S and E, and returns `grid.rectangle(rows)`. If a short text can stand for a huge maze, call
+   `mazelib.maze.check_size` first. What it assumes goes in `reading.notes`, and a start or an end that is
+   given as numbers in `reading.settings`. For a damaged text it raises MazeError, with the place and what
+   to do.
+3. Call it in `headers.read_lines`, beside `read_moving_ai`. It then works under a title, in a fence, with
+   settings, and as a list of a file's lines. A format of bytes is called in `_grid` below, as `read_png` is.
 4. Add a spelling to `test_one_maze_has_many_spellings` in tests/test_reading.py, a damaged one to
    `test_a_refusal_names_its_cause` in tests/test_reading_refusals.py, and a row to the manual's formats.
+   Run those files and tests/test_project.py, which allows a function at most 15 branches.
 """
 
 import os
@@ -42,8 +43,8 @@ from mazelib.fast_bfs import shortest_path
 from mazelib.maze import Cell, Maze, MazeError, as_cell
 from mazelib.reading.decoding import decode, plain
 from mazelib.reading.ends import choose_ends
-from mazelib.reading.framing import read_lines, unfence
 from mazelib.reading.grid import Grid, Reading, rectangle
+from mazelib.reading.headers import read_lines, unfence
 from mazelib.reading.images import PNG, read_png
 from mazelib.reading.literals import read_literal
 from mazelib.reading.rows import read_rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mazelib.maze import Cell, MazeError, check_size
-from mazelib.text import count
+from mazelib.wording import count
 
 EMPTY = "The maze is empty. Give at least one row of cells, such as S.E"
 TOO_DEEP = "is nested deeper than the limit of two. Give a list of rows, each a flat list of cells."

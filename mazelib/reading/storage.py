@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from mazelib.files import FilePath, as_path, staged
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.reading import MAX_BYTES, parse
+from mazelib.safe_writing import FilePath, as_path, staged
 
 
 def load(

@@ -9,22 +9,28 @@
              `edits.py` turns the differences into changes to try, and `copies.py` runs them safely
     explain  `explaining.py` writes the Report: what happened, and the line if there is a repair
 
-The exercises of `check` are in `kinds.py`, and `references.py` makes one from an instructor's function.
+The exercises of `check` are in `kinds.py`, and `from_reference.py` makes one from an instructor's function.
 
-To add an exercise with help, such as `feedback("corners", f)`:
+To add an exercise with help, such as `feedback("reach", f)` for the number of cells that can be reached:
 
-1. In `mazelib/course/function_exercises.py`, write two functions. `cases(maze)` gives the Cases on one maze,
-   each a call and its right answer. `rule(case, value)` gives None if the value is right, and else a Symptom.
-   `_regions` and `_same_number` are a short pair to copy.
-2. Add it to FUNCTION_EXERCISES there:
-   `"corners": Exercise(("maze",), cases, rule, prefix="corners", searches=False)`. If it is solved by a
-   search, use `_search` instead, which adds a replay and a test for work that repeats.
-3. Write a right answer in `answers.py`, named with the Exercise's `prefix` first: `corners_by_counting`.
-   `tests/test_answers.py` finds it and holds that it passes.
-4. Type a slip into your answer, and read the report and its `.repair`. Add that slip to
-   `tests/test_repairs.py`. A learner gets your comment as the hint only if their line, once it is fixed, is
-   your line but for its variables' names. Any other line gets a general hint, as yours might be untrue of
-   it. So write an answer in each shape that is common.
+1. In `mazelib/course/function_exercises.py`, write a function that gives the Cases on one maze. A Case is the
+   arguments of a call, and the answer that is expected. `cell_facts.levels` does the search for you:
+
+       def _reach_cases(maze: Maze) -> list[Case]:
+           return [Case(maze, (maze,), len(levels(maze, maze.start)))]
+
+2. Add it to FUNCTION_EXERCISES there, with a rule and a prefix. `rule(case, value)` gives None if the value
+   is right, and else a Symptom. For a count there is one already:
+
+       "reach": _search_exercise(("maze",), _reach_cases, partial(_same_number, "cells"), prefix="reach"),
+
+   If no search solves it, write `Exercise(..., searches=False)` with the same arguments.
+3. Write a right answer in `answers.py`, named with that prefix first: `reach_with_a_queue`. Its comments are
+   the hints. `tests/test_answers.py` finds it and holds that it passes.
+4. Type a slip into an answer in another style, and read the report and its `.repair`. A learner gets your
+   comment only if their line, once it is fixed, is your line but for its variables' names. Any other line
+   gets a general hint, as yours might be untrue of it. So write an answer in each shape that is common.
+5. Add a row for one slip to `test_a_slip_in_a_right_answer_gets_that_lines_hint`, in `tests/test_repairs.py`.
 
 To name another mistake, add it to `exercise.Mistake` and let a rule give it. `tests/wrong_solvers.py` then
 needs a solver that makes it.

@@ -6,7 +6,7 @@ from types import CodeType
 
 from mazelib.fast_bfs import shortest_path
 from mazelib.kit import homework_mode
-from mazelib.kit.checking import kinds, references
+from mazelib.kit.checking import from_reference, kinds
 from mazelib.kit.checking.counterexamples import Tester
 from mazelib.kit.checking.exercise import Exercise, Function
 from mazelib.kit.checking.program import Program
@@ -62,10 +62,10 @@ def check(
         exercises = (
             kinds.KINDS[kind.lower()]
             if isinstance(kind, str)
-            else [references.exercise_of(kind, arguments, accept)]
+            else [from_reference.exercise_of(kind, arguments, accept)]
         )
         return replace(examine(solver, exercises, extra, homework_mode.is_strict(strict)), lecture=lecture)
-    except references.BrokenReference as error:
+    except from_reference.BrokenReference as error:
         headline = (
             f"{name_of(solver)} can't be judged: the exercise's reference fails. "
             f"That is for the instructor to fix, and says nothing of your function.\n{error}"

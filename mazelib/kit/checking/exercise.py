@@ -179,7 +179,7 @@ class Case:
 
     maze: Maze | None  # that it is drawn on
     arguments: tuple[Any, ...]
-    right: Any
+    expected: Any
     cell: Cell | None = None  # that a helper is asked about
     tools: tuple[CodeType, ...] = ()  # all that ran to give an instructor's answer
 
@@ -239,6 +239,6 @@ class Exercise:
         if outcome.wrote:
             return Symptom(Mistake.WRITES, f"A maze can't be changed. {outcome.stopped}")
         mistake, text = _UNFINISHED.get(outcome.why, Mistake.ENDLESS), outcome.stopped or ""
-        if mistake is Mistake.CRASH and self.answer == "path" and case.right is None:
+        if mistake is Mistake.CRASH and self.answer == "path" and case.expected is None:
             return Symptom(Mistake.NO_PATH, f"The end can't be reached, so the answer is None. {text}")
         return Symptom(mistake, text)

@@ -53,7 +53,7 @@ def explained(tester: Tester, failure: Diagnosis, strict: bool) -> Report:
         title = fact if repair else f"{title}. Also, {fact}"  # only a repair proves that it is the cause
     if failure.by_order and failure.case.maze:  # the right answer is to be that of the run that is drawn
         right = (dfs if failure.exercise.order == "dfs" else bfs)(failure.case.maze)
-        failure = replace(failure, case=replace(failure.case, right=right))
+        failure = replace(failure, case=replace(failure.case, expected=right))
     return Report(
         False, f"{name} is not right yet: {title}.", (), replace(failure, text=text, hint=hint), repair
     )
@@ -97,7 +97,8 @@ def _repair(tester: Tester, failure: Diagnosis, program: Program, strict: bool) 
         return None, ""
     if not fixed:
         return None, ""
-    pointer = _pointer(program, edits.marked(search.rows, fixed))
+    only_adds = all(edit.start == edit.stop for edit in edits.changes(search.rows, fixed))
+    pointer = replace(_pointer(program, edits.marked(search.rows, fixed)), is_missing=only_adds)
     if failure.exercise.reference and (strict or homework_mode.is_on):  # a fix would give it away
         return pointer, ""
     source, repair = (program.imports + alignment.text_of(rows) for rows in (search.rows, fixed))

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from mazelib.geometry import distance, open_cells
+from mazelib.cell_facts import distance, open_cells
 from mazelib.kit.checking.exercise import Case, Exercise, Mistake, Symptom, wrong_answer
 from mazelib.kit.checking.mazes import some_of
-from mazelib.kit.execution import brief, fault_in, path_in, solved
+from mazelib.kit.execution import brief, cached_path, fault_in, path_in
 from mazelib.kit.tracing import trace
 from mazelib.maze import Cell, Maze
 from mazelib.paths import reconstruct_path
 from mazelib.solvers import bfs
-from mazelib.text import count
+from mazelib.wording import count
 
 # A solver's path. Each sign is named for a mistake, and sees it or not
 
@@ -34,12 +34,12 @@ def any_path(case: Case, value: object) -> Symptom | None:
         if path
         else None
     )
-    if not case.right:
+    if not case.expected:
         return seen or Symptom(
             Mistake.NO_PATH,
             f"The end can't be reached, so the answer is None. Yours returns {brief(value, 12)}.",
         )
-    shared = len({*path} & {*case.right}) / max(len(path), len(case.right))
+    shared = len({*path} & {*case.expected}) / max(len(path), len(case.expected))
     if isinstance(value, bool | np.bool_ | int | float | np.number):
         return Symptom(Mistake.NUMBER, f"It returns {brief(value)}, which does not say where the path goes.")
     return seen or Symptom(Mistake.NOT_A_PATH, fault, nearness=shared)
@@ -48,16 +48,16 @@ def any_path(case: Case, value: object) -> Symptom | None:
 def a_shortest_path(case: Case, value: object) -> Symptom | None:
     if wrong := any_path(case, value):
         return wrong
-    if case.right and (moves := len(path_in(value) or ()) - 1) >= len(case.right):
+    if case.expected and (moves := len(path_in(value) or ()) - 1) >= len(case.expected):
         return Symptom(
-            Mistake.LONGER, f"Its path has {count(moves, 'move')}, where {len(case.right) - 1} will do."
+            Mistake.LONGER, f"Its path has {count(moves, 'move')}, where {len(case.expected) - 1} will do."
         )
     return None
 
 
 def _is_misshapen(maze: Maze, path: list[Cell]) -> Symptom | None:
     """It is nearly the path: backwards, mirrored, or short of an end."""
-    if len(solved(maze) or ()) < 3:
+    if len(cached_path(maze) or ()) < 3:
         return None
     for mistake, whole, text in (
         (Mistake.REVERSED, path[::-1], "The path runs from the end to the start."),
@@ -82,10 +82,10 @@ def _jumps(maze: Maze, path: list[Cell]) -> Symptom | None:
     if not (jumps and path[0] == maze.start and maze.end in path and len(path) == len(set(path)) < 300):
         return None
     here, there = path[jumps[0] - 1], path[jumps[0]]
-    if solved(maze) and all(any(distance(cell, path[k]) == 1 for cell in path[:k]) for k in jumps):
+    if cached_path(maze) and all(any(distance(cell, path[k]) == 1 for cell in path[:k]) for k in jumps):
         text = f"The path jumps from {here} to {there}: it holds cells that are not on the way."
         return Symptom(Mistake.VISIT_ORDER, text, here)
-    is_diagonal = abs(here[0] - there[0]) == abs(here[1] - there[1]) == 1 and not solved(maze)
+    is_diagonal = abs(here[0] - there[0]) == abs(here[1] - there[1]) == 1 and not cached_path(maze)
     return (
         Symptom(Mistake.DIAGONAL, f"It cuts across from {here} to {there}.", there) if is_diagonal else None
     )
@@ -115,14 +115,14 @@ def _valid_moves(case: Case, value: object) -> Symptom | None:
     given = path_in(list(value) if isinstance(value, set) else value)
     if given is None:
         return wrong_answer(value, "The answer should be a list of (row, col) cells.")
-    if sorted(given) == sorted(case.right):
+    if sorted(given) == sorted(case.expected):
         return None
     adjacent = all(distance(case.cell, other) == 1 for other in given)
     wrong = [
-        _invalid_move(case.maze, case.cell, other, adjacent) for other in given if other not in case.right
+        _invalid_move(case.maze, case.cell, other, adjacent) for other in given if other not in case.expected
     ]
     wrong += [
-        Symptom(Mistake.LEFT_OUT, f"it leaves out {other}.") for other in case.right if other not in given
+        Symptom(Mistake.LEFT_OUT, f"it leaves out {other}.") for other in case.expected if other not in given
     ]
     first = wrong[0] if wrong else Symptom(Mistake.WRONG, "it offers a cell twice.")
     return first._replace(text=f"From {case.cell}, {first.text}", nearness=1 / (1 + len(wrong)))
@@ -154,7 +154,7 @@ WALK_BACK = replace(RECONSTRUCT, cases=partial(_with_previous, "dict"))
 _NEEDS_A_DICT = "It needs previous as a dict. In the package's own bfs, previous is a grid."
 _SOLVER = Exercise(
     ("maze",),
-    lambda maze: [Case(maze, (maze,), solved(maze))],
+    lambda maze: [Case(maze, (maze,), cached_path(maze))],
     any_path,
     "dfs",
     answer="path",

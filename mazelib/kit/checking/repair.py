@@ -80,6 +80,7 @@ class RepairSearch:
         self._cases = dict.fromkeys(chain(*few), False) | {diagnosis.case: diagnosis.by_order}
         self._built, self._trial = cache(self._build), cache(self._try)
         self._seen: set[str] = set()
+        self._promising: dict[Rows, float] = {}  # the candidates of this round that failed, but got further
         self._most_tokens = min(10 + 0.3 * len(tokens_in(self.rows)), _MOST_TOKENS)  # more is a rewrite
         self._work, self._lines_a_cell, self._began = 0.0, 60, process_time()
         self._guard = Guard(print, 1)  # the latest
@@ -106,7 +107,7 @@ class RepairSearch:
             for answer in sorted(self._own, key=self._distance)
             for i, j in aligned(fixed, answer)
         )
-        alike = (ours for row, ours in pairs if row in new and tokens_of(row.code) == tokens_of(ours.code))
+        alike = (ours for row, ours in pairs if row in new and _said(row.code) == _said(ours.code))
         return next((row.comment.replace(GAP, "").strip(" #") for row in alike if row.comment), "")
 
     def _stop(self, frame: Any) -> None:
@@ -125,35 +126,43 @@ class RepairSearch:
     # Finding candidates that pass the few cases
 
     def _passing(self) -> Iterator[Rows]:
-        tried: dict[Rows, float] = {}
-        yield from self._one_edit_on(self.rows, tried, far=True)
+        """A beam search. Each round makes one more edit to the few candidates that have got furthest."""
+        yield from self._one_edit_on(self.rows, far=True)
         for width in _BEAMS:
-            best: dict[object, Rows] = {}  # one of each behavior
-            promising = sorted(tried, key=tried.__getitem__, reverse=True)[:_SCORED]
-            for rows in sorted(promising, key=self._score, reverse=True):
-                best.setdefault(tuple(trial.behavior for trial in self._trials(rows).values()), rows)
-            parents, tried = list(best.values())[:width], {}
+            parents = self._most_promising()[:width]
+            self._promising.clear()
             for parent, far in [*zip(parents, repeat(False)), *zip(parents[:2], repeat(True))]:
-                yield from self._one_edit_on(parent, tried, far) if self._goes_on else ()
+                yield from self._one_edit_on(parent, far) if self._goes_on else ()
 
-    def _one_edit_on(self, parent: Rows, tried: dict[Rows, float], far: bool) -> Iterator[Rows]:
-        """Those that fail, but get at least as far as the parent in another way, are put in `tried`."""
+    def _most_promising(self) -> list[Rows]:
+        """The best first. Of candidates that behave alike, only the best is kept."""
+        best: dict[object, Rows] = {}
+        shortlist = sorted(self._promising, key=self._promising.__getitem__, reverse=True)[:_SCORED]
+        for rows in sorted(shortlist, key=self._score, reverse=True):
+            best.setdefault(tuple(trial.behavior for trial in self._trials(rows).values()), rows)
+        return list(best.values())
+
+    def _one_edit_on(self, parent: Rows, far: bool) -> Iterator[Rows]:
+        """The candidates that pass. `far` adds the edits that are many, or seldom right.
+
+        Each is first tried on one case: the parent's worst failure, if possible on a maze of 6 to 9 cells,
+        which is quick and still shows enough. One that fails there in a new way, and no worse, is promising.
+        """
         trials = self._trials(parent)
-        # They are first tried on its worst failure. The very smallest mazes show too little.
-        probe = min(trials, key=lambda c: (trials[c].credit == 1, not 5 < c.size < 10, trials[c].credit))
-        for rows in takewhile(
-            lambda _: self._goes_on, edits.candidates(parent, self._models[:_NEAREST], far)
-        ):
+        case = min(
+            trials, key=lambda c: (trials[c].credit == 1, c.size not in range(6, 10), trials[c].credit)
+        )
+        candidates = edits.candidates(parent, self._models[:_NEAREST], far)
+        for rows in takewhile(lambda _: self._goes_on, candidates):
             self._work += _A_CANDIDATE
             if (text := _text(rows)) not in self._seen and self._built(text):
                 self._seen.add(text)
-                before, now = trials[probe], self._trial(text, probe, self._cases[probe])
+                before, now = trials[case], self._trial(text, case, self._cases[case])
+                is_no_worse = now.credit >= before.credit or now.ran - before.ran
                 if now.credit == 1 and self._passes(rows):
                     yield rows
-                elif now.behavior != before.behavior and (
-                    now.credit >= before.credit or now.ran - before.ran
-                ):
-                    tried[rows] = now.credit + self._share_run(rows, now.ran)
+                elif is_no_worse and now.behavior != before.behavior:
+                    self._promising[rows] = now.credit + self._share_run(rows, now.ran)
 
     def _score(self, rows: Rows) -> float:
         """How far it gets: the credit of its answers, and the share of its rows that run.
@@ -162,7 +171,7 @@ class RepairSearch:
         A right None or 0 shows little, since a search that gives up at once has it too.
         """
         trials = self._trials(rows)
-        weights = [0.25 if case.right is None or case.right is False else 1 for case in trials]
+        weights = [0.25 if case.expected is None or case.expected is False else 1 for case in trials]
         return fmean([t.credit for t in trials.values()], weights) + self._share_run(rows, _ran(trials))
 
     def _share_run(self, rows: Rows, ran: set[str]) -> float:
@@ -196,16 +205,20 @@ class RepairSearch:
         return rows
 
     def _is_fair(self, rows: Rows) -> bool:
-        """It is no rewrite, makes no line that never runs, spares the given lines, and does its own work."""
+        """It is no rewrite, does its own work, leaves nothing unused, and spares the given lines."""
         size, lines = edits.size(self.rows, rows), edits.marked(self.rows, rows)
-        is_small = size <= self._most_tokens and (
-            len(lines) <= min(_MOST_LINES, len(self.rows) / 2) or size <= _SMALL
-        )
-        borrowed = {*map(name_of, self._exercise.ready_made)} & {*tokens_in(rows)} - {*tokens_in(self.rows)}
+        has_few_lines = size <= _SMALL or len(lines) <= min(_MOST_LINES, len(self.rows) / 2)
+        new_words = {*tokens_in(rows)} - {*tokens_in(self.rows)}
+        borrows = new_words.intersection(map(name_of, self._exercise.ready_made))
+        leaves_unused = self._has_a_dead_line(rows) or edits.idle_in(rows) - edits.idle_in(self.rows)
+        is_small = has_few_lines and size <= self._most_tokens
+        return is_small and not (borrows or leaves_unused or self._given() & {*lines})
+
+    def _has_a_dead_line(self, rows: Rows) -> bool:
+        """Has it a line that never runs, although that line is new, or ran in the learner's code?"""
         new = {_text((row,)).rstrip() for row in {*rows} - {*self.rows} if row.depth and row.code[-1:] != ":"}
-        dead = (_ran(self._trials(self.rows)) | new) - _ran(self._trials(rows)) & {*_text(rows).split("\n")}
-        idle = edits.idle_in(rows) - edits.idle_in(self.rows)
-        return is_small and not (borrowed or dead or idle or self._given() & {*lines})
+        never_run = {*_text(rows).split("\n")} - _ran(self._trials(rows))
+        return not never_run.isdisjoint(new | _ran(self._trials(self.rows)))
 
     def _given(self) -> set[int]:
         """If the code is a gap exercise, the lines that the lesson gave. One may have been changed."""
@@ -273,6 +286,11 @@ class RepairSearch:
 
 def _text(rows: Rows) -> str:
     return "".join(f"{' ' * row.depth}{row.code}\n" for row in rows)
+
+
+def _said(code: str) -> object:
+    """The same for two lines that say the same. A list's `pop(0)` is a deque's `popleft()`."""
+    return tokens_of(code.replace(".pop(0)", ".popleft()"))
 
 
 def _ran(trials: dict[Case, Trial]) -> set[str]:

@@ -21,15 +21,17 @@ class Pointer:
     source: str = ""  # the function and all that it uses
     repair: str | None = None  # the same with every fault fixed, ready to run
     shows_the_fix: bool = False
+    is_missing: bool = False  # the repair changes no line, and only adds some
 
     @property
     def where(self) -> str:
         return f"line {self.lines[0]}" + (f", in {self.function}" if self.function else "")
 
     @property
-    def others(self) -> str:
+    def remark(self) -> str:
         more = " and at line ".join(map(str, self.lines[1:]))
-        return more and f"It needs a change at line {more} too."
+        missing = "Something is missing near that line. " * self.is_missing
+        return (missing + (more and f"It needs a change at line {more} too.")).strip()
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,7 +67,7 @@ class Report(Shown):
     def story(self) -> str:
         """What happened on the failing case, and the two answers."""
         assert self.failure
-        outcome, right = self.failure.outcome, self.failure.case.right
+        outcome, right = self.failure.outcome, self.failure.case.expected
         yours = "no answer" if outcome.why else _shown(outcome.value)
         yours += ", which is right, but by the wrong method" * self.failure.by_order
         return f"{self.failure.text}\nYours: {yours}\nA right answer: {_shown(right)}"
@@ -85,7 +87,7 @@ class Report(Shown):
             lines.append(f"Hint: {self.failure.hint}")
             if self.pointer:
                 code = self.pointer.listing[self.pointer.lines[0]].strip()
-                lines += filter(None, [f"Look at {self.pointer.where}: {code}", self.pointer.others])
+                lines += filter(None, [f"Look at {self.pointer.where}: {code}", self.pointer.remark])
         return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
 
 

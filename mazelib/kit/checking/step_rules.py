@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import NamedTuple, cast
 
-from mazelib.geometry import levels
+from mazelib.cell_facts import levels
 from mazelib.kit.checking.exercise import RUNAWAY, Mistake, Symptom
-from mazelib.kit.execution import path_in, solved
+from mazelib.kit.execution import cached_path, path_in
 from mazelib.kit.tracing import NEVER, Run, Timeline
 from mazelib.maze import Cell
-from mazelib.text import count
+from mazelib.wording import count
 
 _AGAIN, _OFF = " a second time.", ", although that cell is off the grid."
 
@@ -71,7 +71,7 @@ class Evidence:
             if cell not in in_reach:
                 return False
             in_reach.update(self.maze.neighbors(cell))
-        return bool(solved(self.maze)) or self.broken or in_reach == set(self.times)
+        return bool(cached_path(self.maze)) or self.broken or in_reach == set(self.times)
 
 
 # In any search

@@ -24,7 +24,7 @@ from mazelib.kit.drawing.scene import Scene, State
 from mazelib.kit.tracing import Step, action, moment_of, pack
 from mazelib.maze import Cell, Maze, MazeError, require_maze
 from mazelib.paths import as_cells, validate_path
-from mazelib.text import clipped, count
+from mazelib.wording import clipped, count
 
 
 @dataclass(frozen=True, repr=False)

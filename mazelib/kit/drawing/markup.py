@@ -15,7 +15,7 @@ from mazelib.kit.drawing import style
 from mazelib.kit.execution import source_of
 from mazelib.kit.tracing import Moment, Run, action, ending, sentence
 from mazelib.maze import Cell
-from mazelib.text import count
+from mazelib.wording import count
 
 CSS = Template(files(__package__).joinpath("markup.css").read_text("utf-8")).substitute(vars(style))
 LISTING_JS = files(__package__).joinpath("listing.js").read_text("utf-8")

@@ -34,7 +34,7 @@ from mazelib.kit.execution.functions import (
 )
 from mazelib.kit.execution.guard import Guard
 from mazelib.kit.execution.outcomes import TOO_DEEP, Outcome, Place, plain_interrupt, warn_of_our_bug
-from mazelib.kit.execution.returned import fault_in, numbers_in, path_in, solved
+from mazelib.kit.execution.returned import cached_path, fault_in, numbers_in, path_in
 from mazelib.kit.execution.stand_ins import nothing_shown
 from mazelib.kit.execution.values import FAR, attributes, brief, cell_in, glimpse, head_of, is_data, listed
 from mazelib.kit.execution.watchdog import Signals
@@ -55,6 +55,7 @@ __all__ = [
     "attributes",
     "brief",
     "by_name",
+    "cached_path",
     "cell_in",
     "code_of",
     "displayed_on_any_line",
@@ -73,7 +74,6 @@ __all__ = [
     "path_in",
     "plain_interrupt",
     "require_function",
-    "solved",
     "source_of",
     "takes_a_grid",
     "warn_of_our_bug",

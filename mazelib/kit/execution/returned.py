@@ -42,14 +42,15 @@ def numbers_in(value: Any, shape: tuple[int, int]) -> NDArray[np.float64] | None
 
 
 @lru_cache(maxsize=256)
-def solved(maze: Maze) -> list[Cell] | None:
+def cached_path(maze: Maze) -> list[Cell] | None:
+    """`shortest_path`, remembered: a check asks for that of each of its mazes many times."""
     return shortest_path(maze)
 
 
 def fault_in(maze: Maze, value: object) -> str | None:
     """Why an answer is no path through the maze; None if it is one, or if it rightly finds none."""
     if value is None:
-        return "But there is a path." if solved(maze) else None
+        return "But there is a path." if cached_path(maze) else None
     if (path := path_in(value)) is None:
         return "That is not a list of cells."
     try:

@@ -19,7 +19,6 @@ from matplotlib.artist import Artist, setp
 from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
 from PIL import GifImagePlugin, Image, PngImagePlugin
 
-from mazelib.files import FilePath, as_path, may_replace, staged
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board, Painter, as_image, as_png
 from mazelib.kit.drawing.panels import Codes
@@ -27,7 +26,8 @@ from mazelib.kit.drawing.scene import Scene
 from mazelib.kit.exporting.output import BLANK_SEAL, is_untouched, pdf_metadata, sealed, tracked
 from mazelib.kit.tracing import Run, Trace, run_of, sentence, with_lines
 from mazelib.maze import MazeError, is_whole
-from mazelib.text import clipped
+from mazelib.safe_writing import FilePath, as_path, may_replace, staged
+from mazelib.wording import clipped
 
 
 def _url(frame: Codes) -> str:

@@ -15,7 +15,6 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from mazelib import solvers
-from mazelib.files import FilePath, as_path, staged
 from mazelib.kit.drawing import style
 from mazelib.kit.drawing.board import Board
 from mazelib.kit.drawing.markup import trace_rows
@@ -25,7 +24,8 @@ from mazelib.kit.execution.functions import source_of
 from mazelib.kit.exporting.output import is_untouched, pdf_metadata, sealed
 from mazelib.kit.tracing import Run, Trace, ending, run_of, run_solver, sentence
 from mazelib.maze import BY_LETTER, MazeError
-from mazelib.text import clipped
+from mazelib.safe_writing import FilePath, as_path, staged
+from mazelib.wording import clipped
 
 _TAKE_OLDEST = (
     "This is breadth-first search (BFS). Write the queue with its front on the left. "

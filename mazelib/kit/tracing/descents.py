@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from mazelib.geometry import distance
+from mazelib.cell_facts import distance
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in
 from mazelib.kit.tracing.instrumentation import (
     CALL_STACK,

@@ -6,7 +6,7 @@ A parent is written as a cell, or as its index in a list of cells.
 
 from collections.abc import Iterator
 
-from mazelib.geometry import distance
+from mazelib.cell_facts import distance
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in, encodings
 from mazelib.kit.tracing.instrumentation import NEVER, Call, Entry, ListWatch, Watch, same
 from mazelib.kit.tracing.searches import Entries, Search, by_cell, cells_of

@@ -9,7 +9,7 @@ from operator import attrgetter
 from types import CodeType
 from typing import Literal
 
-from mazelib.geometry import distance
+from mazelib.cell_facts import distance
 from mazelib.kit.execution import attributes
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in, encodings
 from mazelib.kit.tracing.instrumentation import NEVER, Entry, FieldWatch, GridWatch, History, Watch

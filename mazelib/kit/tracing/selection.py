@@ -12,7 +12,7 @@ start gets some benefit of the doubt unless its answer was right. One that begin
 from collections.abc import Callable
 from itertools import pairwise
 
-from mazelib.geometry import distance
+from mazelib.cell_facts import distance
 from mazelib.kit.tracing.cells import Form
 from mazelib.kit.tracing.descents import path_stack, recursion, walker
 from mazelib.kit.tracing.instrumentation import History

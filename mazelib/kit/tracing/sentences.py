@@ -1,11 +1,14 @@
-"""Says in words what happened. A sentence claims nothing about a role that was not recognized."""
+"""Says in words what happened. A sentence claims nothing about a role that was not recognized.
 
-from mazelib.geometry import obstacle
+After a change of wording, search tests/ and notebooks/ for the old words. tests/README.md says what to run.
+"""
+
+from mazelib.cell_facts import obstacle
 from mazelib.kit.execution import brief, drops_result
 from mazelib.kit.tracing.instrumentation import Call, History
 from mazelib.kit.tracing.runs import Moment, Run
 from mazelib.maze import BY_LETTER, Cell
-from mazelib.text import count
+from mazelib.wording import count
 
 
 def summary(run: Run) -> str:
@@ -106,15 +109,14 @@ def _before(moment: Moment) -> str:
     return f"Before the first step: the search will begin at {run.at(1).current}."
 
 
-def _obstacles(moment: Moment, marks_of: Moment) -> dict[Cell, str | None]:
-    """For each cell around the current one, what stands against going there."""
+def _reasons_against(moment: Moment, marks_of: Moment) -> dict[Cell, str | None]:
+    """For each cell around the current one, what stands against going there, such as "is a wall"."""
     run = moment.run
     assert moment.current
-    visited = marks_of.near(run.visited, moment.current)
     around = run.maze.around(moment.current)
-    return {
-        cell: obstacle(run.maze, cell) or ("already visited" if cell in visited else None) for cell in around
-    }
+    reasons = dict.fromkeys(marks_of.near(run.visited, moment.current), "is already visited")
+    reasons |= {cell: f"is {what}" for cell in around if (what := obstacle(run.maze, cell))}
+    return {cell: reasons.get(cell) for cell in around}
 
 
 def _listed(run: Run, verdicts: list[tuple[Cell, str]]) -> str:
@@ -141,16 +143,16 @@ def _take(moment: Moment) -> str:
 
     def verdict(cell: Cell, reason: str | None) -> str:
         if cell in joined:
-            reason = reason or ("taken already" if moment.has_taken(cell) else None)
-            return f"joins although it is {reason}" if reason else "joins"
-        return f"is {reason}" if reason else "does not join"
+            reason = reason or ("is taken already" if moment.has_taken(cell) else None)
+            return f"joins although it {reason}" if reason else "joins"
+        return reason or "does not join"
 
     # A take tries its neighbors before the marks that it makes.
-    obstacles = _obstacles(moment, run.at(moment.step - 1))
+    reasons = _reasons_against(moment, run.at(moment.step - 1))
     strays = "".join(
-        f", {cell} joins although it is not one move away" for cell in joined[:8] if cell not in obstacles
+        f", {cell} joins although it is not one move away" for cell in joined[:8] if cell not in reasons
     )
-    verdicts = [(cell, verdict(cell, reason)) for cell, reason in obstacles.items()]
+    verdicts = [(cell, verdict(cell, reason)) for cell, reason in reasons.items()]
     return f"{_opening(moment)}: {_listed(run, verdicts)}{strays}."
 
 
@@ -163,12 +165,10 @@ def _enter(moment: Moment) -> str:
 
     def verdict(cell: Cell, reason: str | None) -> str:
         if cell == ahead:
-            return f"is next although it is {reason}" if reason else "is next"
-        if reason:
-            return f"is {reason}"
-        return "is open" if not run.visited else "must wait" if ahead else "is not tried"
+            return f"is next although it {reason}" if reason else "is next"
+        return reason or ("is open" if not run.visited else "must wait" if ahead else "is not tried")
 
-    verdicts = [(cell, verdict(cell, reason)) for cell, reason in _obstacles(moment, moment).items()]
+    verdicts = [(cell, verdict(cell, reason)) for cell, reason in _reasons_against(moment, moment).items()]
     return f"{_opening(moment)}: {_listed(run, verdicts)}."
 
 
@@ -182,11 +182,9 @@ def _retreat(moment: Moment) -> str:
         return f"{_opening(moment)}{to}{lifted}, although it is the end."
 
     def verdict(other: Cell, reason: str | None) -> str:
-        return (
-            f"is {reason}" if reason else "was entered before" if moment.has_taken(other) else "was not tried"
-        )
+        return reason or ("was entered before" if moment.has_taken(other) else "was not tried")
 
-    verdicts = [(other, verdict(other, reason)) for other, reason in _obstacles(moment, moment).items()]
+    verdicts = [(other, verdict(other, reason)) for other, reason in _reasons_against(moment, moment).items()]
     why = ""
     if all(text != "was not tried" for _, text in verdicts) and not moment.has_taken(run.maze.end):
         why = ". Nothing is left to try here" if run.at(moment.step - 1).retreat else ". It is a dead end"

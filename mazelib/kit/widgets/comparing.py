@@ -14,7 +14,7 @@ from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Moment, Run, Solver, run_solver, summary
 from mazelib.kit.widgets.replaying import Replay, Switches
 from mazelib.maze import Maze
-from mazelib.text import count
+from mazelib.wording import count
 
 _HEAD = ["solver", "cells taken", "frontier", "peak frontier", "visited", "result"]
 _CLOCK = "At each tick every solver takes one cell. A retreat takes no time."

@@ -13,7 +13,6 @@ import numpy as np
 import traitlets
 
 from mazelib import solvers
-from mazelib.files import FilePath, as_path, may_replace
 from mazelib.generating import generate
 from mazelib.kit.drawing import markup, style
 from mazelib.kit.drawing.board import Board
@@ -26,6 +25,7 @@ from mazelib.paths import as_cells
 from mazelib.reading import parse
 from mazelib.reading.ends import EndsError
 from mazelib.reading.storage import is_saved_maze, load, save
+from mazelib.safe_writing import FilePath, as_path, may_replace
 
 LONGEST_SIDE = 201
 _SOLVERS = ("bfs", "dfs", "dfs_stack", "bfs_paths", "dfs_recursive", "dfs_backtracking")

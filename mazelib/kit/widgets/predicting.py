@@ -10,7 +10,7 @@ from mazelib.kit.drawing.scene import Scene
 from mazelib.kit.tracing import Run, Solver, ending, run_solver
 from mazelib.kit.widgets.base import View, button, note_html
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError
-from mazelib.text import count
+from mazelib.wording import count
 
 _CHOICES = 6
 _WHY: dict[str | None, str] = {"oldest": ": it had waited longest", "newest": ": it joined last"}

@@ -57,7 +57,7 @@ def _line_html(pointer: Pointer) -> str:
         (f"▶ {number}", code, _MARKED) if number in pointer.lines else (str(number), code, "")
         for number, code in pointer.listing.items()
     ]
-    return f"<div>Look at {escape(pointer.where)}. {escape(pointer.others)}</div>{_code_html(rows)}"
+    return f"<div>Look at {escape(pointer.where)}. {escape(pointer.remark)}</div>{_code_html(rows)}"
 
 
 def _fix_html(pointer: Pointer) -> str:
@@ -97,7 +97,7 @@ def answers_of(failure: Diagnosis, maze: Maze) -> list[Answer]:
     yours = (
         Answer("yours: no answer") if failure.outcome.why else _drawn("yours", failure.outcome.value, failure)
     )
-    return [yours, _drawn("a right answer", failure.case.right, failure)]
+    return [yours, _drawn("a right answer", failure.case.expected, failure)]
 
 
 def _numbered(who: str, evidence: Evidence, failure: Diagnosis) -> Answer:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from types import CodeType
 from typing import Any
 
-from mazelib.geometry import open_cells
+from mazelib.cell_facts import open_cells
 from mazelib.kit.execution import brief, cell_in
 from mazelib.kit.tracing.instrumentation.lines import Line, describe
 from mazelib.kit.tracing.instrumentation.watches import NEVER, Watch, is_nested_grid

@@ -3,7 +3,8 @@
 import re
 
 from mazelib.maze import MazeError
-from mazelib.reading.grid import EMPTY, Grid, Reading, rectangle
+from mazelib.reading.grid import EMPTY, Grid, Reading
+from mazelib.reading.moving_ai import read_moving_ai
 from mazelib.reading.rows import SAMPLE, SEPARATORS, TOKEN, read_rows
 from mazelib.reading.symbols import KNOWN, OPEN, WALLS, WORDS
 
@@ -13,7 +14,6 @@ MAX_TITLE = 500
 SETTING = re.compile(r"\s*(directions|start|end) *:(.*)", re.IGNORECASE)
 SIZE = re.compile(r"[1-9][0-9]{0,11}(?:(?: *[x\xd7,;\t] *| +)[1-9][0-9]{0,11})?")
 UNDERLINE = re.compile(r"\A *([-=_])\1\1++ *\n(?!(?s:.*)\1)(?=.)")  # of a symbol that is in no row
-MOVING_AI = re.compile(r"(?:type \w+\s++)?(?:(?:height|width)\s++[0-9]{1,12}\s++){2}map[ \t]*+(?:\n|\Z)")
 
 
 def unfence(text: str, reading: Reading) -> str:
@@ -41,8 +41,8 @@ def read_lines(text: str, reading: Reading) -> Grid:
     sizes: list[int] = []
     reading.may_have_margins = True
     for _ in range(MAX_HEADER_LINES):
-        if header := MOVING_AI.match(text.lstrip()):
-            return _moving_ai(header[0], text.lstrip()[header.end() :], reading)
+        if grid := read_moving_ai(text, reading):  # a format with a header of its own is tried here
+            return grid
         line, _, below = text.partition("\n")
         if not below or len(line) > MAX_TITLE:
             break
@@ -103,26 +103,34 @@ def _take_setting(line: str, reading: Reading) -> bool:
 
 
 def _is_size(line: str, below: str) -> bool:
-    """Does the line give the grid's size? If it could be a row of digits, only where it fits exactly."""
-    size, last = SIZE.fullmatch(line.strip(BLANK)), _last_line(below)[:SAMPLE].strip(BLANK)
-    if not size:
+    """Does the line give the grid's size? If it could be a row of digits, only where it fits exactly.
+
+    >>> _is_size("2 3", "S..\\n..E"), _is_size("2 3", "0 1 0\\n0 0 0"), _is_size("2 1", "0 0\\n0 3")
+    (True, True, False)
+    """
+    if not SIZE.fullmatch(line.strip(BLANK)):
         return False
-    tokens, model = TOKEN.findall(line), TOKEN.findall(last)
-    has_a_rows_layout = len(size[0]) == len(last) or list(map(len, tokens)) == list(map(len, model))
-    is_ones_and_blanks = not re.search(r"[^1\sA-Za-z]", line + below[:SAMPLE])  # whose rows have any layout
-    in_no_row = "[4-9x]" if re.search("[0-3]", below) else "[2-9x]"
-    is_foreign = re.search(in_no_row, line) and not _may_be_a_coded_row(size[0], last, below)
-    if is_foreign or not (has_a_rows_layout or is_ones_and_blanks):
+    last = _last_line(below)[:SAMPLE].strip(BLANK)
+    if not _could_be_a_row(line, last, below):
         return True
-    height = str(len(re.findall(r"\S.*", below)))
-    fits = any(sorted(tokens) == sorted([height, str(width)]) for width in (len(model), len(last)))
-    holds_a_mark = ("2" in below) != ("3" in below)  # whose partner is below
-    return fits and set(tokens) != {"1"} and not holds_a_mark
+    numbers, height = TOKEN.findall(line), str(len(re.findall(r"\S.*", below)))
+    widths = len(TOKEN.findall(last)), len(last)  # with and without separators
+    fits = any(sorted(numbers) == sorted([height, str(width)]) for width in widths)
+    holds_a_mark = ("2" in below) != ("3" in below)  # 2 and 3 mark the ends, and the rows have only one
+    return fits and set(numbers) != {"1"} and not holds_a_mark
 
 
-def _may_be_a_coded_row(line: str, last: str, below: str) -> bool:
-    """Is a line of digits as likely a row of another format, such as 953 above A92?"""
-    return len(line) == len(last) > 1 and (line.isdigit() or bool(re.search("[4-9]", below)))
+def _could_be_a_row(line: str, last: str, below: str) -> bool:
+    """Is a line of numbers laid out like the last row, and are its digits ones that a row may hold?"""
+    digits = line.strip(BLANK)
+    is_as_long = len(digits) == len(last)
+    has_its_gaps = list(map(len, TOKEN.findall(line))) == list(map(len, TOKEN.findall(last)))
+    any_layout_will_do = not re.search(r"[^1\sA-Za-z]", line + below[:SAMPLE])  # 1 for walls, and blanks
+    # In a grid of digits, 0 to 3 are cells. In any other, only 1 may be one.
+    has_no_cell = re.search("[4-9x]" if re.search("[0-3]", below) else "[2-9x]", line)
+    # Unless it is in a format that we refuse, with a digit for each room's four walls, as 953 above A92.
+    may_be_coded = is_as_long and len(last) > 1 and (digits.isdigit() or re.search("[4-9]", below))
+    return (is_as_long or has_its_gaps or any_layout_will_do) and bool(may_be_coded or not has_no_cell)
 
 
 def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:
@@ -162,18 +170,3 @@ def _looks_like_a_row(line: str, below: str, reading: Reading) -> bool:
     is_mostly_cells = 2 * familiar > len(cells)
     has_a_rows_width = len(tokens) == len(model) and len(cells) == len("".join(model)) > 2
     return is_mostly_cells or (has_a_rows_width and familiar > 0)
-
-
-def _moving_ai(header: str, text: str, reading: Reading) -> Grid:
-    size = {name: int(number) for name, number in re.findall(r"(height|width)\s+([0-9]+)", header)}
-    height, width = size.get("height", 0), size.get("width", 0)
-    grid = rectangle(text.split(None, height + 1)[: height + 1])
-    if grid.shape != (height, width):
-        raise MazeError(
-            f"The header promises {height} rows and {width} columns, but the map ends at row "
-            f"{grid.shape[0] - 1}, column {grid.cols - 1}. Complete a cut-off map, or correct the header."
-        )
-    if unknown := re.search(r"[^.GS@OTW]", grid.cells):
-        raise MazeError(f"Unknown symbol {grid.first(unknown[0])}. A Moving AI map has only . G S @ O T W.")
-    blocking, reading.wall, reading.takes_marks = reading.wall or "@OTW", "", False
-    return Grid(grid.cells.translate({ord(old): "#" if old in blocking else "." for old in ".GS@OTW"}), width)

@@ -58,8 +58,8 @@ def _cases_on(
     outcome = _answer_of(reference, maze, *given)
     if outcome.why:
         return []
-    case = replace(case, right=outcome.value, tools=tuple(outcome.entered))
-    if accept and not _answer_of(accept, maze, deepcopy(case.right), *case.fresh_arguments()).value:
+    case = replace(case, expected=outcome.value, tools=tuple(outcome.entered))
+    if accept and not _answer_of(accept, maze, deepcopy(case.expected), *case.fresh_arguments()).value:
         raise BrokenReference(
             f"{name_of(accept)} refuses the reference's own answer on this maze:\n{pictured(maze)}"
         )
@@ -138,7 +138,7 @@ def _are_close(given: Any, right: Any) -> bool:
 
 
 def _agrees(case: Case, value: object) -> Symptom | None:
-    differences = list(_differences(value, case.right))
+    differences = list(_differences(value, case.expected))
     if not differences:
         return None
     where, given, right = differences[0]

@@ -8,11 +8,11 @@ from typing import Any
 from urllib.parse import quote
 
 from mazelib.display import Bundle
-from mazelib.files import FilePath, as_path
 from mazelib.kit.execution.functions import code_of, source_of
 from mazelib.lesson_files import lessons, saved_cells, tags_of
 from mazelib.maze import MazeError
-from mazelib.text import count
+from mazelib.safe_writing import FilePath, as_path
+from mazelib.wording import count
 
 DONE, TRIED, LEFT, LATER, AGAIN = "✓", "✗", "○", "?", "↻"
 _SIGNS = {"passed": DONE, "failed": TRIED, "unattempted": LEFT}  # by the verdict in a Report's output

@@ -40,6 +40,13 @@ def the_verdict_alone(monkeypatch):
         ("DFS wins", example("corridor"), "BFS takes 3 cells and DFS takes 8"),
         ("BFS wins", drawn("S#E"), "no path"),
         ("DFS bug", bfs, "with a new symptom"),
+        ("perfect maze", drawn("SE"), "at least 3 by 3"),
+        ("route", "R", "they stop at (0, 1)"),
+        ("no retreat", "RL", "each of the four letters once"),
+        ("is_valid_move", lambda maze, cell: 1, "should be True or False"),
+        ("nearest end", lambda maze, ends: (9, 9), "The answer is one of them"),
+        ("word ladder", lambda graph, start, end: None, "no path where there is one"),
+        ("whole program", lambda text: None, "no path where there is one"),
     ],
 )
 def test_a_wrong_answer_is_told_why(exercise, answer, message):

@@ -32,6 +32,8 @@ from mazelib.course import (
     show_graph,
     show_heatmaps,
     show_tree,
+    trace_table,
+    walk,
     walk_back,
 )
 from mazelib.course.sliders import lay_out
@@ -159,3 +161,19 @@ def test_one_of_a_thing_is_not_plural():
     assert repr(show_graph(room(1, 1))) == "1 node, 0 edges"
     assert repr(plot_times([bfs], drawn("SE"))) == "bfs: 1 move"
     assert repr(plot_times([lambda grid, start, end: [start, end]], drawn("SE"))).endswith(": 1 move")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: walk(example(), "RX"), "letters R, L, U and D"),
+        (lambda: walk(room(103, 3), "R"), "for small mazes"),
+        (lambda: trace_table(trace(bfs, room(15, 15))), "too many for a table"),
+        (lambda: show_tree(bfs), "Expected a Trace"),
+        (lambda: show_heatmaps([], example()), "list of solvers"),
+        (lambda: measure(bfs, [example()]), "list of solvers"),
+    ],
+)
+def test_a_view_refuses_what_it_cannot_show(call, message):
+    with pytest.raises(MazeError, match=message):
+        call()

@@ -235,3 +235,20 @@ def test_the_command_describes_itself(flag, text, capsys):
 )
 def test_other_flags_go_to_jupyterlab(line, ours, theirs):
     assert cli._split(line.split()) == (ours.split(), theirs.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--refresh --edition learner", "--refresh copies nothing"),
+        ("--force", "--force goes with --refresh"),
+        ("--from .", "holds no lessons"),
+    ],
+)
+def test_flags_that_cannot_work_are_refused_and_nothing_is_written(
+    line, message, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="2"):
+        cli.main([*line.split(), "--copy-only"])
+    assert message in capsys.readouterr().err and not list(tmp_path.iterdir())

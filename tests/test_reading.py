@@ -225,6 +225,14 @@ def test_there_is_no_note_when_nothing_was_assumed(text):
         ("S,0\n\n1,E", "Empty lines"),
         ("S,,0\n1,0,E", "blank and '0'"),
         ("P.%\n..G", "not as a Pacman ghost"),
+        ("%%%%%\n%P .%\n%%%%%", "Read as a Pacman layout"),
+        ("Here it is:\n```\nS.E\n```", "The text outside the ``` was dropped"),
+        ("Two lines\nof text\n[[0, 1], [0, 0]]", "The text above the list was dropped"),
+        ("# # # # #\n# S   E #\n# # # # #", "blank, and was read as a separator"),
+        ("S #  \n    E", "blank, and was read as open cells"),
+        ("S#1\n..E", "Every '#' and '1' was read as a wall"),
+        ("+--+--+\n|S  E |\n+--+--+", "from room to room counts as two"),
+        ("0,1\nFalse,True\nFalse,False", "dropped as column numbers"),
     ],
 )
 def test_a_note_says_what_was_assumed_or_dropped(text, note):

@@ -22,7 +22,7 @@ from mazelib import (
     stepper,
     trace,
 )
-from mazelib.kit.tracing import run_by_line
+from mazelib.kit.tracing import run_by_line, sentence
 from mazelib.kit.tracing.builtin import builtin_behind
 
 
@@ -249,3 +249,73 @@ def test_a_step_that_broke_off_tells_of_no_neighbor_that_it_never_tried(solver, 
     indent = line.removesuffix(line.lstrip())
     run = trace(slip(solver, line, f"{indent}if {when}:\n{indent} {trouble}\n{line}"), room(2, 2))
     assert run.stopped and run[-1].explanation == f"{told} {run.stopped}"
+
+
+def test_a_step_of_a_descent_says_which_neighbor_is_next_and_which_must_wait():
+    run = trace(dfs, example("tiny"))
+    assert run[0].explanation == "Before the first step: only (0, 0) is waiting."
+    assert run[3].explanation == (
+        "Enter (1, 1): right (1, 2) is a wall, left (1, 0) is next, up (0, 1) is already visited, "
+        "down (2, 1) must wait."
+    )
+    assert run[-1].explanation == "Enter (2, 2): it is the end. The path has 4 moves."
+    assert trace(bfs, example("blocked"))[-1].explanation.endswith(
+        "Nothing is left to try, so there is no path."
+    )
+
+
+def small_steps(solver):
+    """What it says line by line, less the lines that are only about to run."""
+    run = run_by_line(solver, drawn("SE"))
+    said = [sentence(run.at_line(tick)).split(". ")[1].rstrip(".") for tick in range(run.ticks)]
+    return [text for text in said if not text.endswith("is about to run")][1:-1]
+
+
+def test_a_generator_is_said_to_yield_also_when_it_is_never_asked_again():
+    def twice():
+        yield 1
+        yield 2
+
+    def solver(maze):
+        whole, half = twice(), twice()
+        return [*whole, next(half)]
+
+    round_trip = ["twice yields", "twice goes on"]
+    whole, half = (
+        ["twice is called", *round_trip * 2, "twice returns None"],
+        ["twice is called", "twice yields"],
+    )
+    assert small_steps(solver) == whole + half
+
+
+def test_a_call_that_raises_is_said_to_be_cut_short():
+    def fails():
+        return 1 / 0
+
+    def solver(maze):
+        try:
+            fails()
+        except ZeroDivisionError:
+            return None
+
+    raised = "An error is raised"
+    assert small_steps(solver) == ["fails is called", raised, "fails is cut short by the error", raised]
+
+
+def test_a_steps_variables_are_those_of_the_search_and_not_of_its_queues_method():
+    variables = run_by_line(right.bfs_objects, example("tiny")).at(2).variables
+    assert variables["node"].startswith("<Node state=(0, 1)") and "self" not in variables
+    assert variables["frontier.nodes"] == "[<Node state=(1, 0)>, <Node state=(1, 1)>]"
+
+
+def test_cells_kept_as_complex_numbers_are_read():
+    def solver(maze):
+        queue, seen = [complex(*maze.start)], {complex(*maze.start)}
+        while queue:
+            here = queue.pop(0)
+            for there in (here + 1j, here - 1j, here - 1, here + 1):
+                if maze.is_open((int(there.real), int(there.imag))) and there not in seen:
+                    seen.add(there)
+                    queue.append(there)
+
+    assert trace(solver, example("tiny")).order == trace(bfs, example("tiny")).order

@@ -18,7 +18,13 @@
 """
 
 from mazelib.kit.execution.budget import CLASSROOM, Budget
-from mazelib.kit.execution.bytecode import COMPREHENSIONS, displayed_on_any_line, drops_result, is_stub
+from mazelib.kit.execution.bytecode import (
+    COMPREHENSIONS,
+    displayed_on_any_line,
+    drops_result,
+    has_returned,
+    is_stub,
+)
 from mazelib.kit.execution.functions import (
     GRID_GIVEN,
     NAMELESS,
@@ -63,6 +69,7 @@ __all__ = [
     "fault_in",
     "function_behind",
     "glimpse",
+    "has_returned",
     "head_of",
     "in_library",
     "is_data",

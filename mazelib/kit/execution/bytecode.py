@@ -31,6 +31,11 @@ def spins(code: CodeType) -> bool:
     return any(op.opname == "JUMP_BACKWARD" and op.argval == op.offset for op in _instructions(code))
 
 
+def has_returned(generator: FrameType) -> bool:
+    """Python sends a return event for each `yield` too."""
+    return dis.opname[generator.f_code.co_code[generator.f_lasti]].startswith("RETURN")
+
+
 def is_resumed(generator: FrameType) -> bool:
     """Is it about to run? Python also sends a call event when it closes one, even one that never began."""
     return generator.f_code.co_code[generator.f_lasti] == dis.opmap["RESUME"]

@@ -269,9 +269,13 @@ class Moment:
 
     @property
     def variables(self) -> dict[str, str]:
-        """The running function's variables, each as short text."""
-        made = self._making[0] if self._making and self.run.descends else None
-        return self.run.history.variables(self.time, made) if self.run.ticks else {}
+        """The variables of the function that the marked line is in, each as short text."""
+        history, time, making = self.run.history, self.time, self._making
+        if not making:
+            return history.variables(time, history.call_at[time], time) if self.run.ticks else {}
+        # In a descent they are shown as they were just before the call, the return or the push.
+        tick = making[0] - self.in_caller if self.run.descends else time
+        return history.variables(time, history.call_of(making[1].code, tick), tick)
 
     @property
     def in_caller(self) -> bool:

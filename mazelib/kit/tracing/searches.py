@@ -67,7 +67,7 @@ class Search:
 
     def current(self, time: int) -> Cell:
         """The cell that the search was working from at a tick."""
-        return self._currents[max(0, bisect_right(self.times, time) - 1)]
+        return self._currents[bisect_right(self.times, time, lo=1) - 1]
 
     def began_for(self, watch: Watch) -> int:
         """The tick up to which what a variable holds is only its setting up."""

@@ -69,7 +69,7 @@ def _line(history: History, time: int) -> str:
 def _does(call: Call, event: str, time: int) -> str:
     if event == "call":
         return "is called" if time == call.began else "goes on"
-    if time != call.ended:
+    if time != call.ended or (call.is_paused and call.result):
         return "yields"
     if call.result is None:
         return "is cut short by the error"

@@ -208,7 +208,7 @@ def _turns_away(marks: dict[Cell, Entries], search: Search) -> bool:
     """Either a marked cell is never taken a second time, or it never joins."""
 
     def was_marked(cell: Cell, time: int) -> bool:
-        step_began = search.times[max(0, bisect_right(search.times, time - 1) - 1)]
+        step_began = search.times[bisect_right(search.times, time - 1, lo=1) - 1]
         return any(mark.born <= step_began and mark.died > time for mark in marks[cell])
 
     again = (t for t in search.takes if t.kind == "take" and search.first_taken[t.cell] != t.time)

@@ -35,6 +35,7 @@ class Call:
     assigned: list[tuple[int, str, Any, Text]] = field(default_factory=list)  # tick, variable, value
     ended: int = NEVER
     result: Callable[[], str] | None = None  # None if it was left by an exception
+    is_paused: bool = False  # it is a generator, and was last left by a yield
     succeeded: bool = False  # it returned True, or a list with something in it
 
     def arguments(self) -> dict[str, Any]:
@@ -78,16 +79,8 @@ class History:
         """Looking at a value has failed. Only the first failure counts."""
         self.error, self.blind_from = self.error or error, min(self.blind_from, time)
 
-    def variables(self, time: int, made: int | None = None) -> dict[str, str]:
-        """The running function's variables, by name.
-
-        With `made`, the tick of a call, a return or a push, they are those of the line that made it. Only
-        the containers that last through the run are then shown as they are at `time`.
-        """
-        tick = time if made is None else made
-        call = self.call_at[tick]
-        if made is not None and (caller := self.caller_at(made)):
-            call, tick = caller, made - 1
+    def variables(self, time: int, call: Call, tick: int) -> dict[str, str]:
+        """A call's variables at a tick. The containers that last through the run are shown as at `time`."""
         latest = {name: (value, text) for at, name, value, text in _up_to(tick, call.assigned)}
 
         def text_of(watch: Watch) -> str:
@@ -104,6 +97,13 @@ class History:
                 text = [(tick, text), *_up_to(tick, self.glimpses.get(id(value), []))][-1][1]
                 shown[name] = text() if text else brief(value)
         return shown if time < self.blind_from else {}
+
+    def call_of(self, code: CodeType, time: int) -> Call:
+        """The call of this function that is under way at a tick, even inside a call of another."""
+        call = self.call_at[time]
+        while call.code is not code and call.caller:
+            call = call.caller
+        return call
 
     def caller_at(self, time: int) -> Call | None:
         """The call that makes another at this tick, if any does."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
 
-from mazelib.kit.execution import Budget, glimpse, is_data
+from mazelib.kit.execution import Budget, glimpse, has_returned, is_data
 from mazelib.kit.tracing.cells import UNCHANGING
 from mazelib.kit.tracing.instrumentation.containers import UNSET, Containers, Objects, Setting, Target
 from mazelib.kit.tracing.instrumentation.history import Call, History
@@ -157,7 +157,8 @@ class Recorder:
             call.succeeded = arg is True or (
                 isinstance(arg, (list, tuple)) and len(arg) > 0 and arg[0] is not False
             )
-            if not frame.f_code.co_flags & inspect.CO_GENERATOR:
+            call.is_paused = bool(frame.f_code.co_flags & inspect.CO_GENERATOR) and not has_returned(frame)
+            if not call.is_paused:
                 del self._frames[frame]
 
     def _note_return(self, result: object) -> None:

@@ -438,3 +438,10 @@ def test_what_a_function_displays_is_not_shown(monkeypatch):
 
 def test_a_solver_may_keep_its_state_in_globals_that_it_resets():
     assert check(slip(cells.SHARES), "dfs") and check(slip(cells.ONE_SET), "dfs")
+
+
+@pytest.mark.parametrize(("kind", "title"), [("bfs", "not breadth-first"), ("dfs", "not depth-first")])
+def test_a_frontier_in_no_order_is_not_called_a_stack_or_a_queue(kind, title, monkeypatch):
+    monkeypatch.setattr("mazelib.kit.checking.repair.RepairSearch.repair", lambda _: None)
+    report = check(slip(SETS, "todo.pop(0)", "todo.pop(todo.index(max(todo)))"), kind)
+    assert report.failure.run.takes_first and report.headline.endswith(f"it is {title}.")

@@ -1,8 +1,6 @@
-import asyncio
 import gc
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
 import pytest
@@ -192,12 +190,8 @@ def test_an_error_rises_in_a_script_and_shows_in_place_in_a_kernel(monkeypatch):
     monkeypatch.setattr(widget._scene, "states", lambda moment: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         widget.slider.value = 1
-
-    async def in_a_kernel():
-        widget.slider.value = 2
-
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(asyncio.run, in_a_kernel()).result()
+    monkeypatch.setattr("mazelib.kit.widgets.base.in_a_notebook", lambda: True)
+    widget.slider.value = 2
     assert "division by zero" in words(widget)
 
 

@@ -12,8 +12,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from mazelib.kit.drawing import style
-from mazelib.kit.drawing.figures import Picture
+from mazelib.kit.drawing import Picture, style
 from mazelib.kit.execution import as_a_grid, by_name, name_of, takes_a_grid
 from mazelib.kit.tracing import Run, Solver, Timeline, run_solver
 from mazelib.maze import Cell, Maze

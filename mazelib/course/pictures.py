@@ -9,11 +9,18 @@ from matplotlib.collections import LineCollection
 
 from mazelib.cell_facts import level_grid, open_cells
 from mazelib.display import Bundle
-from mazelib.kit.drawing import markup, style
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.figures import Picture, path_title, side_by_side, single_size
-from mazelib.kit.drawing.panels import MazePanel, VisitedPanel
-from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.drawing import (
+    Board,
+    MazePanel,
+    Picture,
+    Scene,
+    VisitedPanel,
+    markup,
+    path_title,
+    side_by_side,
+    single_size,
+    style,
+)
 from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Solver, Trace, run_of, run_solver, summary
 from mazelib.maze import Cell, Maze, MazeError, require_maze
@@ -34,6 +41,7 @@ def show(maze: Maze, path: list[Cell] | None = None, **paths: list[Cell] | None)
     return side_by_side([(name + path_title(maze, cells), maze, cells) for name, cells in listed.items()])
 
 
+@style.own_settings()
 def show_graph(maze: Maze) -> Picture:
     """A maze beside its graph: a node for each open cell, an edge for each pair of neighbors.
 
@@ -50,13 +58,10 @@ def show_graph(maze: Maze) -> Picture:
     for grid in graph.ax.collections:
         grid.set_visible(False)
     rows, cols = zip(*nodes, strict=True)
-    with style.own_settings():
-        graph.ax.add_collection(
-            LineCollection([(a[::-1], b[::-1]) for a, b in edges], colors=style.WALL, zorder=1)
-        )
-        graph.ax.scatter(
-            cols, rows, s=(graph.cell * 0.36) ** 2, c=style.VISITED, edgecolors=style.WALL, zorder=2
-        )
+    graph.ax.add_collection(
+        LineCollection([(a[::-1], b[::-1]) for a, b in edges], colors=style.WALL, zorder=1)
+    )
+    graph.ax.scatter(cols, rows, s=(graph.cell * 0.36) ** 2, c=style.VISITED, edgecolors=style.WALL, zorder=2)
     return Picture(board.png(), board.width, title)
 
 
@@ -86,7 +91,7 @@ def show_heatmaps(solvers: Iterable[Solver], maze: Maze) -> Picture:
     panels = [scene.visited_panel() for scene in scenes] + [scene.previous_panel() for scene in scenes]
     for panel, scene in zip(panels, scenes * 2, strict=True):
         panel.title, panel.ends_in_corner = f"{scene.run.name}: {panel.title}", False
-    board = Board(panels, style.Size(1320 if len(scenes) < 3 else 900, 470, 12, 44), across=len(scenes))
+    board = Board(panels, style.Size(1320 if len(scenes) < 3 else 900, 330, 12, 44), across=len(scenes))
     _, visited, previous = zip(*(scene.states(scene.run.at(scene.run.last)) for scene in scenes), strict=True)
     board.paint([*visited, *previous])
     return Picture(board.png(), board.width, "\n".join(summary(scene.run) for scene in scenes))

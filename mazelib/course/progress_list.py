@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from mazelib.display import Bundle
-from mazelib.kit.execution.functions import code_of, source_of
+from mazelib.kit.execution import code_of, source_of
 from mazelib.lesson_files import lessons, saved_cells, tags_of
 from mazelib.maze import MazeError
 from mazelib.safe_writing import FilePath, as_path

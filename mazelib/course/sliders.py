@@ -18,9 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from mazelib.cell_facts import obstacle
-from mazelib.kit.drawing import style
-from mazelib.kit.drawing.board import Board, as_png, in_palette
-from mazelib.kit.drawing.panels import PT, MazePanel, Panel, PreviousPanel, Symbol
+from mazelib.kit.drawing import PT, Board, MazePanel, Panel, PreviousPanel, Symbol, as_png, in_palette, style
 from mazelib.kit.tracing import Trace, pack, run_of
 from mazelib.kit.widgets.base import View, note_html
 from mazelib.kit.widgets.player import Player

@@ -123,7 +123,8 @@ class Tester:
         run = self.record(case)
         evidence = step_rules.Evidence(run, self.exercise.order, self.exercise.symptom(case, run.outcome))
         symptom = step_rules.symptom_in(evidence)
-        self._note_style(run)
+        self._in_no_order |= bool(run.frontier and not (run.descends or run.takes_first))
+        self.name = run.name if self.name == NAMELESS or len({*run.order}) > 3 else self.name
         if not (evidence.broken or (symptom and symptom.mistake in (Mistake.WRAPS, Mistake.OFF_GRID))):
             self._misread |= not evidence.spreads()
             self._witnessed += run.witnessed and len(evidence.times) > 2
@@ -134,11 +135,6 @@ class Tester:
             return None
         failure = self._diagnosis(case, run.outcome, symptom)
         return failure and replace(failure, run=run, by_order=not evidence.wrong)
-
-    def _note_style(self, run: Run) -> None:
-        """What a run shows of the solver: the name of the function that searches, and its order."""
-        self._in_no_order |= bool(run.frontier and not (run.descends or run.takes_first))
-        self.name = run.name if self.name == NAMELESS or len({*run.order}) > 3 else self.name
 
     def record(self, case: Case) -> Run:
         assert case.maze

@@ -11,3 +11,41 @@ what else stands beside the picture            `StepText.words` in markup.py
 a color, a symbol or a size                    style.py, and markup.css for the HTML
 a still picture                                figures.py
 """
+
+from mazelib.kit.drawing.board import Board, Painter, as_image, as_png, in_palette, smaller
+from mazelib.kit.drawing.figures import (
+    Answer,
+    Picture,
+    answers_picture,
+    path_title,
+    side_by_side,
+    single_size,
+    strip,
+)
+from mazelib.kit.drawing.panels import PT, Codes, MazePanel, Panel, PreviousPanel, Symbol, VisitedPanel
+from mazelib.kit.drawing.scene import Scene, State
+
+__all__ = [
+    "PT",
+    "Answer",
+    "Board",
+    "Codes",
+    "MazePanel",
+    "Painter",
+    "Panel",
+    "Picture",
+    "PreviousPanel",
+    "Scene",
+    "State",
+    "Symbol",
+    "VisitedPanel",
+    "answers_picture",
+    "as_image",
+    "as_png",
+    "in_palette",
+    "path_title",
+    "side_by_side",
+    "single_size",
+    "smaller",
+    "strip",
+]

@@ -27,6 +27,7 @@ class Board:
     A `caption` makes its own room, at the bottom. No line of it ends inside a cell such as (2, 1).
     """
 
+    @style.own_settings()
     def __init__(
         self,
         panels: Sequence[Panel],
@@ -55,37 +56,33 @@ class Board:
         self.pixels = round(slot * across * density), tier * down + round((above + below) * density)
         self.width, self.height = (round(side / density) for side in self.pixels)
 
-        with style.own_settings():
-            self.figure = figure or Figure(dpi=100 * density, layout=style.fixed_layout())
+        self.figure = figure or Figure(dpi=100 * density, layout=style.fixed_layout())
         # Matplotlib rounds a figure's size down and an image's up, so each stays a hair to the safe side.
         whole = np.array(self.pixels) + _HAIR
         self.figure.set(size_inches=tuple(whole / (100 * density)), facecolor=style.WHITE)
         self.boxes: list[tuple[slice, slice]] = []
-        with style.own_settings():
-            for index, panel in enumerate(panels):
-                x = round(((index % across + 0.5) * slot + (margin - font) / 2) * density - wide / 2)
-                y = round(above * density) + index // across * tier + top
-                self.boxes.append((slice(y, y + high), slice(x, x + wide)))
-                left, bottom = np.array([x, self.pixels[1] - y - high]) / whole
-                w, h = (np.array([wide, high]) - _HAIR) / whole
-                panel.attach(self.figure.add_axes((left, bottom, w, h)), cell, font)
-                panel.ax.set_aspect("auto")  # the box is square-celled already, and must not move
-                if keys:
-                    panel.key()
+        for index, panel in enumerate(panels):
+            x = round(((index % across + 0.5) * slot + (margin - font) / 2) * density - wide / 2)
+            y = round(above * density) + index // across * tier + top
+            self.boxes.append((slice(y, y + high), slice(x, x + wide)))
+            left, bottom = np.array([x, self.pixels[1] - y - high]) / whole
+            w, h = (np.array([wide, high]) - _HAIR) / whole
+            panel.attach(self.figure.add_axes((left, bottom, w, h)), cell, font)
+            panel.ax.set_aspect("auto")  # the box is square-celled already, and must not move
+            if keys:
+                panel.key()
         self.write("\n".join(lines), self.height - _LINE * len(lines), 12)
 
+    @style.own_settings()
     def write(self, text: str, top: float, font: float) -> Text:
         """Plain text from the left edge, `top` CSS pixels down."""
         x, y = 12 / self.width, 1 - top / self.height
-        with style.own_settings():
-            return self.figure.text(
-                x, y, text, va="top", fontsize=font * PT, color=style.INK, parse_math=False
-            )
+        return self.figure.text(x, y, text, va="top", fontsize=font * PT, color=style.INK, parse_math=False)
 
+    @style.own_settings()
     def paint(self, states: Sequence[State]) -> None:
-        with style.own_settings():
-            for panel, (codes, path) in zip(self.panels, states, strict=True):
-                panel.paint(codes, path)
+        for panel, (codes, path) in zip(self.panels, states, strict=True):
+            panel.paint(codes, path)
 
     def png(self) -> bytes:
         """The figure as it stands."""
@@ -100,13 +97,13 @@ class Painter:
     each cell's pixels from the drawing for its code. Only a frame with a path is drawn afresh.
     """
 
+    @style.own_settings()
     def __init__(self, board: Board) -> None:
         self.board = board
         self.canvas = FigureCanvasAgg(board.figure)
-        with style.own_settings():
-            self.canvas.draw()
-            self.pixels = np.asarray(self.canvas.buffer_rgba())
-            self.empty = in_palette(self.pixels)
+        self.canvas.draw()
+        self.pixels = np.asarray(self.canvas.buffer_rgba())
+        self.empty = in_palette(self.pixels)
         self._layers: dict[tuple[int, int], Codes] = {}
         self._repeats = [  # how many pixels each row and each column of codes covers
             [
@@ -116,14 +113,14 @@ class Painter:
             for panel, box in zip(board.panels, board.boxes, strict=True)
         ]
 
+    @style.own_settings()
     def draw(self, index: int, state: State) -> Codes:
         """One panel, drawn by matplotlib."""
         panel = self.board.panels[index]
-        with style.own_settings():
-            panel.paint(*state)
-            for artist in panel.artists:
-                panel.ax.draw_artist(artist)
-            return in_palette(self.pixels[self.board.boxes[index]])
+        panel.paint(*state)
+        for artist in panel.artists:
+            panel.ax.draw_artist(artist)
+        return in_palette(self.pixels[self.board.boxes[index]])
 
     def layer(self, index: int, code: int) -> Codes:
         """One panel with the same code in every cell."""
@@ -147,13 +144,13 @@ class Painter:
                         area ^= (area ^ self.layer(index, code)) * where.view(np.uint8)
         return frame
 
+    @style.own_settings()
     def footer(self, rows: int, texts: Sequence[Text]) -> Codes:
         """The bottom rows of pixels, with only these texts in them."""
-        with style.own_settings():
-            self.pixels[-rows:] = 255
-            for text in texts:
-                self.board.figure.draw_artist(text)
-            return in_palette(self.pixels[-rows:])
+        self.pixels[-rows:] = 255
+        for text in texts:
+            self.board.figure.draw_artist(text)
+        return in_palette(self.pixels[-rows:])
 
     def close(self) -> None:
         """Let go of the canvas's pixels, about 4 MB, at once.

@@ -78,6 +78,7 @@ def path_title(maze: Maze, path: Sequence[Cell] | None) -> str:
     return f"a path of {count(len(path) - 1, 'move')}"
 
 
+@style.own_settings()
 def strip(scene: Scene) -> bytes:
     """A run in one picture: three steps with the frontier under each, and below them the last step."""
     run = scene.run
@@ -89,13 +90,12 @@ def strip(scene: Scene) -> bytes:
     panels = [scene.maze_panel(f"step {each.step}: {action(each)}") for each in moments]
     ending = [scene.maze_panel(f"step {run.last}, the last"), scene.visited_panel(), scene.previous_panel()]
     board = Board([*panels, *ending], replace(style.LAPTOP, height=365))
-    with style.own_settings():
-        for panel, moment in zip(panels, moments, strict=True):
-            heading, items = markup.waiting(moment, 5)
-            panel.ax.legend([], [], frameon=False)  # the frontier takes the legend's place
-            panel.ax.set_xlabel(
-                heading + "\n" + " ".join(text for text, _ in items), fontsize=11 * PT, parse_math=False
-            )
+    for panel, moment in zip(panels, moments, strict=True):
+        heading, items = markup.waiting(moment, 5)
+        panel.ax.legend([], [], frameon=False)  # the frontier takes the legend's place
+        panel.ax.set_xlabel(
+            heading + "\n" + " ".join(text for text, _ in items), fontsize=11 * PT, parse_math=False
+        )
     board.paint([*map(scene.maze_state, moments), *scene.states(last)])
     return board.png()
 
@@ -156,6 +156,7 @@ class Answer(NamedTuple):
     numbers: dict[Cell, int] | None = None  # drawn in place of the cells
 
 
+@style.own_settings()
 def answers_picture(maze: Maze, answers: Sequence[Answer], asked: Cell | None, lecture: bool) -> Picture:
     """Answers side by side, drawn so that they differ wherever the answers do.
 
@@ -175,14 +176,13 @@ def answers_picture(maze: Maze, answers: Sequence[Answer], asked: Cell | None, l
     size = replace(style.LECTURE, width=1500, height=230) if lecture else replace(size, height=260)
     board = Board(panels, size, keys=False)
     board.paint(states)
-    with style.own_settings():
-        for panel, answer in zip(panels, answers, strict=True):
-            _mark_margin(panel, maze, shift)
-            _mark_cells(panel, [_moved(cell, shift) for cell in answer.cells], answer)
-            if asked:
-                row, col = _moved(asked, shift)
-                frame = Rectangle((col - 0.5, row - 0.5), 1, 1, fill=False, ec=style.CURRENT, lw=2, zorder=5)
-                panel.ax.add_artist(frame)
+    for panel, answer in zip(panels, answers, strict=True):
+        _mark_margin(panel, maze, shift)
+        _mark_cells(panel, [_moved(cell, shift) for cell in answer.cells], answer)
+        if asked:
+            row, col = _moved(asked, shift)
+            frame = Rectangle((col - 0.5, row - 0.5), 1, 1, fill=False, ec=style.CURRENT, lw=2, zorder=5)
+            panel.ax.add_artist(frame)
     return Picture(board.png(), board.width, " | ".join(answer.title for answer in answers))
 
 

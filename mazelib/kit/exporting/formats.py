@@ -19,10 +19,7 @@ from matplotlib.artist import Artist, setp
 from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
 from PIL import GifImagePlugin, Image, PngImagePlugin
 
-from mazelib.kit.drawing import markup, style
-from mazelib.kit.drawing.board import Board, Painter, as_image, as_png
-from mazelib.kit.drawing.panels import Codes
-from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.drawing import Board, Codes, Painter, Scene, as_image, as_png, markup, style
 from mazelib.kit.exporting.output import BLANK_SEAL, is_untouched, pdf_metadata, sealed, tracked
 from mazelib.kit.tracing import Run, Trace, run_of, sentence, with_lines
 from mazelib.maze import MazeError, is_whole

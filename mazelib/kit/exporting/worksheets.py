@@ -15,12 +15,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 
 from mazelib import solvers
-from mazelib.kit.drawing import style
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.markup import trace_rows
-from mazelib.kit.drawing.panels import PT, MazePanel, PreviousPanel
-from mazelib.kit.drawing.scene import Scene
-from mazelib.kit.execution.functions import source_of
+from mazelib.kit.drawing import PT, Board, MazePanel, PreviousPanel, Scene, markup, style
+from mazelib.kit.execution import source_of
 from mazelib.kit.exporting.output import is_untouched, pdf_metadata, sealed
 from mazelib.kit.tracing import Run, Trace, ending, run_of, run_solver, sentence
 from mazelib.maze import BY_LETTER, MazeError
@@ -79,7 +75,7 @@ def worked_steps(run: Run) -> int:
 
 def table_of(run: Run) -> list[list[str]]:
     """The head and the rows. A descent has no step 0: some have S on the stack before they enter it."""
-    table = trace_rows(run)
+    table = markup.trace_rows(run)
     if run.descends and run.last:
         marked = table.pop(1)[-1]
         table[1][-1] = marked or table[1][-1]
@@ -120,7 +116,7 @@ def rules_from_source(run: Run) -> tuple[list[str], list[str]]:
 
 
 def _to_fill_in(run: Run) -> tuple[bool, list[list[str]]]:
-    return run.descends, trace_rows(run)[2 + worked_steps(run) :]
+    return run.descends, markup.trace_rows(run)[2 + worked_steps(run) :]
 
 
 def _same_answers(model: Run, run: Run) -> bool:

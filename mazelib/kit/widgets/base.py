@@ -1,6 +1,5 @@
 """What every widget shares: its picture, its display bundle, its errors, and its end."""
 
-import asyncio
 import traceback
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
@@ -13,12 +12,8 @@ import ipywidgets as w
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from mazelib.display import Bundle
-from mazelib.kit.drawing import markup
-from mazelib.kit.drawing.board import Board, Painter, as_png, smaller
-from mazelib.kit.drawing.figures import Picture
-from mazelib.kit.drawing.scene import State
-from mazelib.kit.drawing.style import LOCK
+from mazelib.display import Bundle, in_a_notebook
+from mazelib.kit.drawing import Board, Painter, Picture, State, as_png, markup, smaller, style
 from mazelib.kit.widgets import stills
 
 # ipywidgets keeps every widget until it is closed. So only the views used last keep their figure,
@@ -30,13 +25,6 @@ _made_in: WeakKeyDictionary["View", dict[object, object]] = WeakKeyDictionary()
 
 def script(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
-
-
-def running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> w.Button:
@@ -111,7 +99,7 @@ class View(w.VBox):  # type: ignore[misc]
         self.children = [*children, w.HTML(markup.notes_html(self._notes)), self._problem, helper]
 
     def _png(self, states: Sequence[State | None]) -> bytes:
-        with LOCK:
+        with style.LOCK:
             if self not in _painters:
                 _painters[self] = Painter(self._board())
                 self._image.width = _painters[self].board.width
@@ -121,7 +109,7 @@ class View(w.VBox):  # type: ignore[misc]
             return as_png(_painters[self].frame(states), effort=1)
 
     def _drop_board(self) -> None:
-        with LOCK:
+        with style.LOCK:
             if self in _painters:
                 _painters.pop(self).close()
 
@@ -129,12 +117,12 @@ class View(w.VBox):  # type: ignore[misc]
     def _reporting(self) -> Iterator[None]:
         """Show an error in the widget. In a kernel's callback it would otherwise vanish."""
         try:
-            with LOCK:
+            with style.LOCK:
                 yield
             self._problem.value = ""
         except Exception as error:
             self._problem.value = markup.error_html(error)
-            if not running_loop():
+            if not in_a_notebook():
                 raise
 
     def close(self) -> None:

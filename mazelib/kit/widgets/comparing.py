@@ -6,10 +6,7 @@ from dataclasses import replace
 import ipywidgets as w
 import numpy as np
 
-from mazelib.kit.drawing import markup, style
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.panels import MazePanel
-from mazelib.kit.drawing.scene import Scene, State
+from mazelib.kit.drawing import Board, MazePanel, Scene, State, markup, style
 from mazelib.kit.execution import by_name
 from mazelib.kit.tracing import Moment, Run, Solver, run_solver, summary
 from mazelib.kit.widgets.replaying import Replay, Switches

@@ -14,9 +14,7 @@ import traitlets
 
 from mazelib import solvers
 from mazelib.generating import generate
-from mazelib.kit.drawing import markup, style
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.drawing import Board, Scene, markup, style
 from mazelib.kit.tracing import run_solver, summary
 from mazelib.kit.widgets import stills
 from mazelib.kit.widgets.base import View, button, note_html, script

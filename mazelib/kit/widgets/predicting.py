@@ -4,9 +4,7 @@ from functools import partial
 
 import ipywidgets as w
 
-from mazelib.kit.drawing import markup
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.drawing import Board, Scene, markup
 from mazelib.kit.tracing import Run, Solver, ending, run_solver
 from mazelib.kit.widgets.base import View, button, note_html
 from mazelib.maze import BY_LETTER, Cell, Maze, MazeError

@@ -5,8 +5,8 @@ from html import escape
 
 import ipywidgets as w
 
-from mazelib.kit.drawing.markup import notes_html
-from mazelib.kit.execution.functions import function_behind
+from mazelib.kit.drawing import markup
+from mazelib.kit.execution import function_behind
 from mazelib.kit.tracing import Run, Solver, run_solver
 from mazelib.kit.widgets.player import Player
 from mazelib.maze import MazeError
@@ -102,4 +102,4 @@ class Replay(Player):
             maze = self._maze.replace(directions=order)
             solvers, news = zip(*(latest() for latest in self._solvers), strict=True)
             self._replay([run_solver(solver, maze) for solver in solvers])
-            self._news.value = notes_html(filter(None, dict.fromkeys(news)))
+            self._news.value = markup.notes_html(filter(None, dict.fromkeys(news)))

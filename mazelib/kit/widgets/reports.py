@@ -13,9 +13,7 @@ from mazelib.kit.checking.counterexamples import Diagnosis
 from mazelib.kit.checking.exercise import Mistake
 from mazelib.kit.checking.report import Pointer, Report
 from mazelib.kit.checking.step_rules import Evidence
-from mazelib.kit.drawing import style
-from mazelib.kit.drawing.figures import Answer, Picture, answers_picture, side_by_side
-from mazelib.kit.drawing.markup import prose
+from mazelib.kit.drawing import Answer, Picture, answers_picture, markup, side_by_side, style
 from mazelib.kit.execution import brief, cell_in, numbers_in, path_in
 from mazelib.kit.tracing import run_solver
 from mazelib.kit.widgets import stills
@@ -77,7 +75,10 @@ def _fix_html(pointer: Pointer) -> str:
 
 def _details_html(report: Report, failure: Diagnosis) -> str:
     font = "font-family: monospace; " * ("\n    " in report.story)  # the rows of a maze must line up
-    pointer, html = report.pointer, f'<div style="{font}white-space: pre-wrap">{prose(report.story)}</div>'
+    pointer, html = (
+        report.pointer,
+        f'<div style="{font}white-space: pre-wrap">{markup.prose(report.story)}</div>',
+    )
     if printed := failure.outcome.printed.rstrip():
         box = f"{_CODE}; max-height: 8em; overflow: auto"
         html += f'<div>On this maze it printed:</div><pre style="{box}">{escape(printed)}</pre>'

@@ -4,11 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import ipywidgets as w
 
-from mazelib.kit.drawing import style
-from mazelib.kit.drawing.board import Board
-from mazelib.kit.drawing.figures import strip
-from mazelib.kit.drawing.markup import StepText, cut_off
-from mazelib.kit.drawing.scene import Scene
+from mazelib.kit.drawing import Board, Scene, markup, strip, style
 from mazelib.kit.tracing import Moment, Run, Solver, can_follow_lines, run_solver, summary, with_lines
 from mazelib.kit.widgets.replaying import Replay, Switches
 from mazelib.maze import Maze
@@ -39,7 +35,7 @@ class Stepper(Replay):
     def _load(self, run: Run) -> None:
         if self._by_line.value or run.last <= _SHORT:
             run = with_lines(run)
-        self._run, self._scene, self._text = run, Scene(run), StepText(run)
+        self._run, self._scene, self._text = run, Scene(run), markup.StepText(run)
         self._listing = self._text.listing()
         self._by_line.disabled = not can_follow_lines(run)
         self._by_line.description = "too long for line by line" if self._by_line.disabled else "line by line"
@@ -90,7 +86,7 @@ class Stepper(Replay):
 
     def _summary(self) -> str:
         if hidden := ", ".join(sorted(self._switches.hidden)):
-            return f"{self._run.name}, step by step. Hidden: {hidden}. {cut_off(self._run)}".strip()
+            return f"{self._run.name}, step by step. Hidden: {hidden}. {markup.cut_off(self._run)}".strip()
         return summary(self._run)
 
     def _forget(self) -> None:

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from IPython.display import publish_display_data
 
-from mazelib.kit.drawing.figures import Picture
+from mazelib.kit.drawing import Picture
 
 _STYLE = files(__package__).joinpath("still.css").read_text("utf-8").partition("*/")[2].strip()
 _ADVICE = (

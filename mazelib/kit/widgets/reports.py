@@ -75,15 +75,12 @@ def _fix_html(pointer: Pointer) -> str:
 
 def _details_html(report: Report, failure: Diagnosis) -> str:
     font = "font-family: monospace; " * ("\n    " in report.story)  # the rows of a maze must line up
-    pointer, html = (
-        report.pointer,
-        f'<div style="{font}white-space: pre-wrap">{markup.prose(report.story)}</div>',
-    )
+    html = f'<div style="{font}white-space: pre-wrap">{markup.prose(report.story)}</div>'
     if printed := failure.outcome.printed.rstrip():
         box = f"{_CODE}; max-height: 8em; overflow: auto"
         html += f'<div>On this maze it printed:</div><pre style="{box}">{escape(printed)}</pre>'
     hint = f"<div><b>Hint:</b> {escape(failure.hint)}</div>"
-    if not pointer:
+    if not (pointer := report.pointer):
         return html + _folded("Show a hint", hint)
     fix = _folded("Show the fix", _fix_html(pointer)) if pointer.shows_the_fix else ""
     return html + _folded("Show a hint, and the line", hint + _line_html(pointer) + fix)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from mazelib.maze import Cell, Maze
 
 
-def distance(a: Cell, b: Cell) -> int:
+def manhattan(a: Cell, b: Cell) -> int:
     """The moves from one cell to another, if there were no walls."""
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 

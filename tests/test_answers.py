@@ -22,10 +22,11 @@ ANSWERS = [
 
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_a_right_answer_passes_the_exercise_that_it_is_named_for(answer):
-    word = answer.__name__.partition("_")[0]
-    challenge = next((name for name, exercise in FUNCTION_EXERCISES.items() if exercise.prefix == word), None)
-    assert word in KINDS or challenge, f"no exercise has prefix={word!r}"
-    report = check(answer, word, strict=True) if word in KINDS else feedback(challenge, answer, strict=True)
+    name = answer.__name__
+    kinds = [kind for kind in KINDS if name.startswith(kind)]
+    others = [key for key, exercise in FUNCTION_EXERCISES.items() if name.startswith(exercise.answers_prefix)]
+    assert kinds or others, f"{name} begins with no exercise's answers_prefix"
+    report = check(answer, kinds[0], strict=True) if kinds else feedback(others[0], answer, strict=True)
     assert report and "could not be followed" not in report.headline, str(report)
 
 

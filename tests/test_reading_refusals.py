@@ -215,3 +215,8 @@ def test_a_refusal_for_want_of_ends_still_has_the_walls(text, tmp_path):
     with pytest.raises(EndsError) as refusal:
         load(tmp_path / "maze")
     assert refusal.value.walls.tolist() == [[True, False], [False, True], [False, False]]
+
+
+def test_a_wrong_size_line_is_refused_above_a_format_with_a_header_of_its_own():
+    with pytest.raises(MazeError, match="gives the size as 9 by 9"):
+        parse("9 9\nheight 1\nwidth 2\nmap\n..")

@@ -1,6 +1,6 @@
 """The pictures, sliders and exercise feedback that only the lessons need.
 
-    value_exercises.py      `feedback`, and the exercises whose answer is a value, such as a cell
+    exercise_feedback.py    `feedback`, and the exercises whose answer is a value, such as a cell
     function_exercises.py   the exercises whose answer is a function.
     pictures.py             still pictures and tables
     sliders.py              the lessons' own sliders, with their sentences
@@ -13,11 +13,11 @@ What a `stepper` says is not written here, but in kit/tracing/sentences.py.
 """
 
 from mazelib.course import homework
+from mazelib.course.exercise_feedback import feedback
 from mazelib.course.experiments import measure, plot_growth, plot_measures, plot_times
 from mazelib.course.pictures import show, show_graph, show_heatmaps, show_levels, trace_table
 from mazelib.course.progress_list import progress
 from mazelib.course.sliders import pick_cell, show_tree, walk, walk_back
-from mazelib.course.value_exercises import feedback
 
 __all__ = [
     "feedback", "homework", "measure", "pick_cell", "plot_growth", "plot_measures", "plot_times",

@@ -213,12 +213,12 @@ _GRAPHS = (
 _OPEN = Maze(np.full((10, 10), False), (0, 0), (9, 9))  # too many paths to list one by one
 
 
-def _search_exercise(
-    parameters: tuple[str, ...], cases: Any, rule: Any, prefix: str, **more: Any
+def _solved_by_a_search(
+    parameters: tuple[str, ...], cases: Any, rule: Any, answers_prefix: str, **more: Any
 ) -> Exercise:
     """A challenge that searches. It is also tried on a room, in which work that repeats would never end."""
     more.setdefault("more_cases", tuple(cases(room(12))))
-    return Exercise(parameters, cases, rule, prefix, **more)
+    return Exercise(parameters, cases, rule, answers_prefix, **more)
 
 
 FUNCTION_EXERCISES = {
@@ -233,19 +233,19 @@ FUNCTION_EXERCISES = {
     ),
     "reconstruct": RECONSTRUCT,  # previous is a grid, as in the package's bfs
     "walk back": WALK_BACK,  # previous is a dict, as in the lessons
-    "distances": _search_exercise(("maze",), _distance_cases, _same_distances, "distances"),
-    "nearest end": _search_exercise(("maze", "ends"), _nearest_end_cases, _is_nearest, "nearest"),
-    "regions": _search_exercise(("maze",), _region_cases, partial(_same_number, "regions"), "regions"),
-    "count paths": _search_exercise(
+    "distances": _solved_by_a_search(("maze",), _distance_cases, _same_distances, "distances"),
+    "nearest end": _solved_by_a_search(("maze", "ends"), _nearest_end_cases, _is_nearest, "nearest"),
+    "regions": _solved_by_a_search(("maze",), _region_cases, partial(_same_number, "regions"), "regions"),
+    "count paths": _solved_by_a_search(
         ("maze",),
         _path_count_cases,
         partial(_same_number, "shortest paths"),
         "count",
         more_cases=tuple(_path_count_cases(_OPEN)),
     ),
-    "whole program": _search_exercise(("text",), _text_cases, _has_the_stars, "whole"),
-    "fire": _search_exercise(("grid", "fires"), _fire_cases, _same_minutes, "fire", stride=2),
-    "word ladder": _search_exercise(
+    "whole program": _solved_by_a_search(("text",), _text_cases, _has_the_stars, "whole"),
+    "fire": _solved_by_a_search(("grid", "fires"), _fire_cases, _same_minutes, "fire", stride=2),
+    "word ladder": _solved_by_a_search(
         ("graph", "start", "end"), _graph_cases, _is_a_ladder, "ladder", answer="path", more_cases=_GRAPHS
     ),
 }

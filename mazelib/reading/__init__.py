@@ -22,8 +22,9 @@ To add a format:
    `mazelib.maze.check_size` first. What it assumes goes in `reading.notes`, and a start or an end that is
    given as numbers in `reading.settings`. For a damaged text it raises MazeError, with the place and what
    to do.
-3. Call it in `headers.read_lines`, beside `read_moving_ai`. It then works under a title, in a fence, with
-   settings, and as a list of a file's lines. A format of bytes is called in `_grid` below, as `read_png` is.
+3. Call it in `headers.read_lines`, beside `read_moving_ai`. It then works in a fence, under a title, and
+   with settings above or below it. Quotes round its lines are for it to take off. A list of lines goes there
+   too, unless all are equally long: see `_from_strings`. A format of bytes is called in `_grid`.
 4. Add a spelling to `test_one_maze_has_many_spellings` in tests/test_reading.py, a damaged one to
    `test_a_refusal_names_its_cause` in tests/test_reading_refusals.py, and a row to the manual's formats.
    Run those files and tests/test_project.py, which allows a function at most 15 branches.

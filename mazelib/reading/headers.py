@@ -42,7 +42,7 @@ def read_lines(text: str, reading: Reading) -> Grid:
     reading.may_have_margins = True
     for _ in range(MAX_HEADER_LINES):
         if grid := read_moving_ai(text, reading):  # a format with a header of its own is tried here
-            return grid
+            break
         line, _, below = text.partition("\n")
         if not below or len(line) > MAX_TITLE:
             break
@@ -54,7 +54,7 @@ def read_lines(text: str, reading: Reading) -> Grid:
             reading.notes.append(f"The line {line.strip(BLANK)[:40]!r} was dropped as a title.")
             below = UNDERLINE.sub("", below)
         text = _trimmed(below)
-    grid = _unindented(text, "".join(whole.rsplit(text, 1))[:SAMPLE], reading)
+    grid = grid or _unindented(text, "".join(whole.rsplit(text, 1))[:SAMPLE], reading)
     if sizes:
         _check_size_line(sizes, grid, reading)
     return grid
@@ -127,10 +127,10 @@ def _could_be_a_row(line: str, last: str, below: str) -> bool:
     has_its_gaps = list(map(len, TOKEN.findall(line))) == list(map(len, TOKEN.findall(last)))
     any_layout_will_do = not re.search(r"[^1\sA-Za-z]", line + below[:SAMPLE])  # 1 for walls, and blanks
     # In a grid of digits, 0 to 3 are cells. In any other, only 1 may be one.
-    has_no_cell = re.search("[4-9x]" if re.search("[0-3]", below) else "[2-9x]", line)
+    has_only_cells = not re.search("[4-9x]" if re.search("[0-3]", below) else "[2-9x]", line)
     # Unless it is in a format that we refuse, with a digit for each room's four walls, as 953 above A92.
     may_be_coded = is_as_long and len(last) > 1 and (digits.isdigit() or re.search("[4-9]", below))
-    return (is_as_long or has_its_gaps or any_layout_will_do) and bool(may_be_coded or not has_no_cell)
+    return (is_as_long or has_its_gaps or any_layout_will_do) and bool(has_only_cells or may_be_coded)
 
 
 def _check_size_line(sizes: list[int], grid: Grid, reading: Reading) -> None:

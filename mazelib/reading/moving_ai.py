@@ -22,5 +22,6 @@ def read_moving_ai(text: str, reading: Reading) -> Grid | None:
         )
     if unknown := re.search(r"[^.GS@OTW]", grid.cells):
         raise MazeError(f"Unknown symbol {grid.first(unknown[0])}. A Moving AI map has only . G S @ O T W.")
+    # Its symbols are not the usual ones, and its S is a swamp. So wall= is used up here, and it has no marks.
     blocking, reading.wall, reading.takes_marks = reading.wall or "@OTW", "", False
     return Grid(grid.cells.translate({ord(old): "#" if old in blocking else "." for old in ".GS@OTW"}), width)

@@ -1,11 +1,13 @@
 """What the lessons call in `mazelib.course`, and the `maze-notebooks` command, each against its floor."""
 
 import json
+import os
 import subprocess
 import sys
 from functools import partial
 from itertools import cycle
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
 
 from rows import in_turns, new_png, spread, within
@@ -16,7 +18,7 @@ from mazelib.kit.checking import answers
 from mazelib.lesson_files import SHIPPED, lessons
 
 MAZES = [generate(rows, cols, loops=0.15, seed="unseen") for rows, cols in ((7, 10), (27, 35), (73, 99))]
-COMMAND = str(Path(sys.executable).with_name("maze-notebooks"))
+COMMAND, JUPYTER = (str(Path(sys.executable).with_name(name)) for name in ("maze-notebooks", "jupyter"))
 
 
 def rows_for(actions, where, name, floor, rounds=3):
@@ -80,7 +82,9 @@ def measurements():
 def exercises():
     actions = {}
     for name, exercise in FUNCTION_EXERCISES.items():
-        answer = next(function for key, function in vars(answers).items() if key.startswith(exercise.prefix))
+        answer = next(
+            function for key, function in vars(answers).items() if key.startswith(exercise.answers_prefix)
+        )
         actions[f'a passing `feedback("{name}")`'] = partial(course.feedback, name, answer)
     yield from rows_for(actions, "", "`check` of a BFS", partial(check, answers.bfs_with_a_set, "bfs"))
 
@@ -99,6 +103,28 @@ def copy(*flags):
         run(COMMAND, f"{folder}/source/mazes", "--copy-only", *flags)
 
 
+def start(home, *words):
+    """Start a server on loopback, and stop it as soon as it is ready."""
+    flags = ["--no-browser", "--ip=127.0.0.1", "--allow-root", "--LabApp.news_url="]
+    env = os.environ | {"JUPYTER_RUNTIME_DIR": home, "JUPYTER_CONFIG_DIR": home}
+    with subprocess.Popen([*words, *flags], cwd=home, env=env, stderr=PIPE, stdout=DEVNULL) as server:
+        assert any(b"is running at" in line for line in server.stderr)
+        server.kill()
+
+
+def opening():
+    def first_time():
+        with TemporaryDirectory() as fresh:
+            start(fresh, COMMAND, "--edition", "learner")
+
+    with TemporaryDirectory() as home:
+        actions = {
+            "the command, until JupyterLab is up": first_time,
+            "the same on coming back": partial(start, home, COMMAND, "--edition", "learner"),
+        }
+        yield from rows_for(actions, "", "`jupyter lab`", partial(start, home, f"{JUPYTER}-lab"))
+
+
 def command():
     editions = ("instructor", "learner", "homework")
     actions = {f"the command, `--edition {name}`": partial(copy, "--edition", name) for name in editions}
@@ -112,10 +138,10 @@ def command():
             "`--refresh` of lesson 3": partial(run, COMMAND, folder, "--refresh", "--force"),
             "`--edition homework --from` lesson 3": partial(copy, "--edition", "homework", "--from", folder),
         }
-        execute = partial(run, str(Path(sys.executable).with_name("jupyter-execute")), str(lesson))
+        execute = partial(run, f"{JUPYTER}-execute", str(lesson))
         yield from rows_for(actions, "", "`jupyter execute`", execute, rounds=1)
 
 
 def all_calls():
-    for part in (pictures, sliders, measurements, exercises, command):
+    for part in (pictures, sliders, measurements, exercises, opening, command):
         yield from part()

@@ -22,15 +22,17 @@ To add an exercise with help, such as `feedback("reach", f)` for the number of c
 2. Add it to FUNCTION_EXERCISES there, with a rule and a prefix. `rule(case, value)` gives None if the value
    is right, and else a Symptom. For a count there is one already:
 
-       "reach": _search_exercise(("maze",), _reach_cases, partial(_same_number, "cells"), prefix="reach"),
+       "reach": _solved_by_a_search(("maze",), _reach_cases, partial(_same_number, "cells"), "reach"),
 
    If no search solves it, write `Exercise(..., searches=False)` with the same arguments.
-3. Write a right answer in `answers.py`, named with that prefix first: `reach_with_a_queue`. Its comments are
-   the hints. `tests/test_answers.py` finds it and holds that it passes.
-4. Type a slip into an answer in another style, and read the report and its `.repair`. A learner gets your
-   comment only if their line, once it is fixed, is your line but for its variables' names. Any other line
-   gets a general hint, as yours might be untrue of it. So write an answer in each shape that is common.
-5. Add a row for one slip to `test_a_slip_in_a_right_answer_gets_that_lines_hint`, in `tests/test_repairs.py`.
+3. In `answers.py`, write a right answer in each shape that learners use, named with that prefix first:
+   `reach_with_a_queue`, `reach_level_by_level`. `tests/test_answers.py` holds that each passes. This is most
+   of the work. A learner gets your comment as the hint only if their line, once it is fixed, is your line
+   but for its variables' names. Code in another shape gets a general hint, and more often no line, or a line
+   whose change only makes up for the slip.
+4. Type slips into answers in other shapes, and read each report and its `.repair`. Add a row for one to
+   `test_a_slip_in_a_right_answer_gets_that_lines_hint`, in `tests/test_repairs.py`.
+5. To set it in a lesson, end a cell with `feedback("reach", f)`, and tag it as notebooks/README.md says.
 
 To name another mistake, add it to `exercise.Mistake` and let a rule give it. `tests/wrong_solvers.py` then
 needs a solver that makes it.

@@ -3,8 +3,8 @@
 To add help, write one more right answer, as a learner would: plain Python, with one statement on each line.
 Only a shape that is not here yet helps, as the names of variables make no difference.
 
-- Its name begins with the word that its Exercise has as `prefix`, such as bfs_. A test then holds that it
-  passes that exercise. Another holds that each solution in a lesson is here.
+- Its name begins with its Exercise's `answers_prefix`, such as bfs. A test then holds that it passes that
+  exercise. Another holds that each solution in a lesson is here.
 - A comment at the end of a line is the hint for a learner whose line, once it is fixed, is that very line
   but for its variables' names. Say what the line is for, without giving its code away, since you don't
   know what they wrote in its place.

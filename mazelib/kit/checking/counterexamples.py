@@ -100,7 +100,7 @@ class Tester:
             return None
         is_long = mazes.is_long(case.maze)
         has_steps = self.exercise.order and case.size <= CLASSROOM and not is_long
-        failure = self._steps(case) if has_steps else self.answer(case)
+        failure = self._judge_steps(case) if has_steps else self.answer(case)
         why = failure and failure.outcome.why
         # A recursion that goes in circles has shown itself on the small mazes by now.
         if why == "recursion" and case.size > 100:
@@ -118,23 +118,28 @@ class Tester:
             outcome = self._counted(guard.call(*case.fresh_arguments()))
         return self._diagnosis(case, outcome, self.exercise.symptom(case, outcome))
 
-    def _steps(self, case: Case) -> Diagnosis | None:
+    def _judge_steps(self, case: Case) -> Diagnosis | None:
         """Judge the answer, and the steps by which a solver comes to it."""
         run = self.record(case)
         evidence = step_rules.Evidence(run, self.exercise.order, self.exercise.symptom(case, run.outcome))
         symptom = step_rules.symptom_in(evidence)
-        self._in_no_order |= bool(run.frontier and not (run.descends or run.takes_first))
-        self.name = run.name if self.name == NAMELESS or len({*run.order}) > 3 else self.name
-        if not (evidence.broken or (symptom and symptom.mistake in (Mistake.WRAPS, Mistake.OFF_GRID))):
-            self._misread |= not evidence.spreads()
-            self._witnessed += run.witnessed and len(evidence.times) > 2
-            self._took_a_detour |= bool(kinds.a_shortest_path(case, run.outcome.value))
+        self._note_style(evidence, case, symptom)
         only_costs = symptom and symptom.mistake in _COSTLY and self.exercise.order == "path"
         if symptom and only_costs and (not evidence.wrong or run.outcome.why == "endless"):
             self.notes.setdefault(f"Its paths are valid, but mind the cost: {symptom.mistake.title}.")
             return None
         failure = self._diagnosis(case, run.outcome, symptom)
         return failure and replace(failure, run=run, by_order=not evidence.wrong)
+
+    def _note_style(self, evidence: step_rules.Evidence, case: Case, symptom: Symptom | None) -> None:
+        """Collect what one run shows of the solver: its name, its order, and how far we can follow it."""
+        run = evidence.run
+        self.name = run.name if self.name == NAMELESS or len(evidence.times) > 3 else self.name
+        self._in_no_order |= bool(run.frontier and not (run.descends or run.takes_first))
+        if not (evidence.broken or (symptom and symptom.mistake in (Mistake.WRAPS, Mistake.OFF_GRID))):
+            self._misread |= not evidence.spreads()
+            self._witnessed += run.witnessed and len(evidence.times) > 2
+            self._took_a_detour |= bool(kinds.a_shortest_path(case, run.outcome.value))
 
     def record(self, case: Case) -> Run:
         assert case.maze

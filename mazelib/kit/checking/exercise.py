@@ -202,7 +202,7 @@ class Exercise:
     parameters: tuple[str, ...]
     cases: Callable[[Maze], Iterable[Case]]
     rule: Callable[[Case, Any], Symptom | None]
-    prefix: str  # the first word in the names of its right answers, in answers.py
+    answers_prefix: str  # how the names of its right answers begin, in answers.py
     goal: str = "the right answer"
     answer: Literal["path", "cells", "other"] = "other"  # a path is drawn as a line, and None means no path
     order: Literal["bfs", "dfs", "path"] | None = None  # by which its steps are judged too

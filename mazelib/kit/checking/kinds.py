@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mazelib.cell_facts import distance, open_cells
+from mazelib.cell_facts import manhattan, open_cells
 from mazelib.kit.checking.exercise import Case, Exercise, Mistake, Symptom, wrong_answer
 from mazelib.kit.checking.mazes import some_of
 from mazelib.kit.execution import brief, cached_path, fault_in, path_in
@@ -78,11 +78,11 @@ def _goes_through_a_wall(maze: Maze, path: list[Cell]) -> Symptom | None:
 
 def _jumps(maze: Maze, path: list[Cell]) -> Symptom | None:
     """Steps that are no moves. After a retreat, such a step lands beside an earlier cell."""
-    jumps = [k for k in range(1, len(path)) if distance(path[k - 1], path[k]) != 1]
+    jumps = [k for k in range(1, len(path)) if manhattan(path[k - 1], path[k]) != 1]
     if not (jumps and path[0] == maze.start and maze.end in path and len(path) == len(set(path)) < 300):
         return None
     here, there = path[jumps[0] - 1], path[jumps[0]]
-    if cached_path(maze) and all(any(distance(cell, path[k]) == 1 for cell in path[:k]) for k in jumps):
+    if cached_path(maze) and all(any(manhattan(cell, path[k]) == 1 for cell in path[:k]) for k in jumps):
         text = f"The path jumps from {here} to {there}: it holds cells that are not on the way."
         return Symptom(Mistake.VISIT_ORDER, text, here)
     is_diagonal = abs(here[0] - there[0]) == abs(here[1] - there[1]) == 1 and not cached_path(maze)
@@ -105,7 +105,7 @@ def _invalid_move(maze: Maze, cell: Cell, other: Cell, adjacent: bool) -> Sympto
         return Symptom(Mistake.OFF_GRID, f"it offers {other}, which is off the grid.")
     if abs(other[0] - cell[0]) == abs(other[1] - cell[1]) == 1:
         return Symptom(Mistake.DIAGONAL, f"it offers {other}, across a corner.")
-    if distance(cell, other) == 1 and maze.in_bounds(other) and not maze.is_open(other):
+    if manhattan(cell, other) == 1 and maze.in_bounds(other) and not maze.is_open(other):
         return Symptom(Mistake.WALL, f"it offers {other}, which is a wall.")
     return Symptom(Mistake.WRONG, f"it offers {other}, where no valid move goes.")
 
@@ -117,7 +117,7 @@ def _valid_moves(case: Case, value: object) -> Symptom | None:
         return wrong_answer(value, "The answer should be a list of (row, col) cells.")
     if sorted(given) == sorted(case.expected):
         return None
-    adjacent = all(distance(case.cell, other) == 1 for other in given)
+    adjacent = all(manhattan(case.cell, other) == 1 for other in given)
     wrong = [
         _invalid_move(case.maze, case.cell, other, adjacent) for other in given if other not in case.expected
     ]
@@ -162,7 +162,7 @@ _SOLVER = Exercise(
 
 # A kind has several exercises where a function may suit any one of them.
 KINDS = {
-    "bfs": [replace(_SOLVER, rule=a_shortest_path, prefix="bfs", goal="a right BFS", order="bfs")],
+    "bfs": [replace(_SOLVER, rule=a_shortest_path, answers_prefix="bfs", goal="a right BFS", order="bfs")],
     "dfs": [replace(_SOLVER, goal="a right DFS", order="dfs")],
     "path": [replace(_SOLVER, goal="a right solver", order="path")],
     "moves": [

@@ -116,11 +116,8 @@ def smaller(maze: Maze) -> Iterator[Maze]:
     """The maze less one row or column. An end in that line moves to the next."""
     for axis, length in enumerate(maze.shape):
         for line in range(length) if length > 1 else ():
-
-            def moved(cell: Cell, axis: int = axis, line: int = line, length: int = length) -> Cell:
-                place = min(cell[axis] - (cell[axis] > line), length - 2)
-                return (place, cell[1]) if axis == 0 else (cell[0], place)
-
-            walls, start, end = np.delete(maze.walls, line, axis), moved(maze.start), moved(maze.end)
+            ends = np.array([maze.start, maze.end])
+            ends[:, axis] = np.minimum(ends[:, axis] - (ends[:, axis] > line), length - 2)
+            walls, (start, end) = np.delete(maze.walls, line, axis), map(tuple, ends.tolist())
             if not (walls[start] or walls[end]) and (start == end) == (maze.start == maze.end):
                 yield Maze(walls, start, end)

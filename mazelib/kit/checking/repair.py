@@ -62,7 +62,9 @@ class RepairSearch:
     def __init__(self, tester: Tester, diagnosis: Diagnosis, program: Program) -> None:
         self._tester, self._diagnosis, self._exercise = tester, diagnosis, tester.exercise
         self._copies, self.rows = copies.Copies(program), rows_of(program.text)
-        self._answers = [each for each in _EVERY_ANSWER if each.__name__.startswith(self._exercise.prefix)]
+        self._answers = [
+            each for each in _EVERY_ANSWER if each.__name__.startswith(self._exercise.answers_prefix)
+        ]
         self._own = [
             in_their_names(_rows_in(each), self.rows)
             for each in [self._exercise.reference, *self._answers]
@@ -102,13 +104,11 @@ class RepairSearch:
     def hint_for(self, fixed: Rows) -> str:
         """The comment that a right answer has on the first row of the fix, if one has that very row."""
         new = edits.changes(self.rows, fixed)[0].new
-        pairs = (
-            (fixed[i], answer[j])
-            for answer in sorted(self._own, key=self._distance)
-            for i, j in aligned(fixed, answer)
-        )
-        alike = (ours for row, ours in pairs if row in new and _said(row.code) == _said(ours.code))
-        return next((row.comment.replace(GAP, "").strip(" #") for row in alike if row.comment), "")
+        for answer in sorted(self._own, key=self._distance):
+            for theirs, ours in ((fixed[i], answer[j]) for i, j in aligned(fixed, answer)):
+                if theirs in new and ours.comment and _meaning(theirs.code) == _meaning(ours.code):
+                    return ours.comment.replace(GAP, "").strip(" #")
+        return ""
 
     def _stop(self, frame: Any) -> None:
         self._work = MOST_WORK
@@ -288,7 +288,7 @@ def _text(rows: Rows) -> str:
     return "".join(f"{' ' * row.depth}{row.code}\n" for row in rows)
 
 
-def _said(code: str) -> object:
+def _meaning(code: str) -> object:
     """The same for two lines that say the same. A list's `pop(0)` is a deque's `popleft()`."""
     return tokens_of(code.replace(".pop(0)", ".popleft()"))
 

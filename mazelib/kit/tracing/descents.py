@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from mazelib.cell_facts import distance
+from mazelib.cell_facts import manhattan
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in
 from mazelib.kit.tracing.instrumentation import (
     CALL_STACK,
@@ -143,7 +143,7 @@ def _first_read(watch: Watch, entries: Entries, history: History) -> int:
 def _is_stacked(entries: Entries) -> bool:
     """Was each but the first pushed on a neighbor, and popped before that neighbor?"""
     return all(
-        below and distance(below.what, top.what) == 1 and top.born > below.born and top.died <= below.died
+        below and manhattan(below.what, top.what) == 1 and top.born > below.born and top.died <= below.died
         for below, top in stacked(entries)
         if top is not entries[0]
     )
@@ -206,7 +206,7 @@ def _walked(times: list[int], cells: list[Cell], history: History) -> Entries:
             break  # the same variable may go on to collect the path
         if len(way) > 1 and cell == way[-2].what:
             way.pop().died = time
-        elif distance(cell, way[-1].what) == 1:
+        elif manhattan(cell, way[-1].what) == 1:
             way.append(Entry(cell, time))
             entries.append(way[-1])
         elif cell != way[-1].what:

@@ -6,7 +6,7 @@ A parent is written as a cell, or as its index in a list of cells.
 
 from collections.abc import Iterator
 
-from mazelib.cell_facts import distance
+from mazelib.cell_facts import manhattan
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in, encodings
 from mazelib.kit.tracing.instrumentation import NEVER, Call, Entry, ListWatch, Watch, same
 from mazelib.kit.tracing.searches import Entries, Search, by_cell, cells_of
@@ -81,10 +81,10 @@ def _links(entries: Entries, watch: Watch, search: Search) -> Entries:
 
 def _is_link(cell: Cell, parent: Cell, time: int, search: Search) -> bool:
     if parent == search.current(time) or (search.descends and parent == search.current(time - 1)):
-        return distance(cell, parent) == 1 or _follows_a_jump(cell, parent, search)
+        return manhattan(cell, parent) == 1 or _follows_a_jump(cell, parent, search)
     # It may also be noted later, when the cell itself is taken or the calls return.
     first = search.first_taken
-    return distance(cell, parent) == 1 and first.get(parent, NEVER) < first.get(cell, NEVER) <= time
+    return manhattan(cell, parent) == 1 and first.get(parent, NEVER) < first.get(cell, NEVER) <= time
 
 
 def _follows_a_jump(cell: Cell, parent: Cell, search: Search) -> bool:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from types import CodeType
 from typing import Literal
 
-from mazelib.cell_facts import distance
+from mazelib.cell_facts import manhattan
 from mazelib.kit.execution import attributes
 from mazelib.kit.tracing.cells import Encoding, Found, cells_in, encodings
 from mazelib.kit.tracing.instrumentation import NEVER, Entry, FieldWatch, GridWatch, History, Watch
@@ -98,7 +98,7 @@ class Search:
     @cached_property
     def strays(self) -> bool:
         """Did any cell join that is not one move from the cell being taken?"""
-        return not set(starmap(distance, self.finds)) <= {1}
+        return not set(starmap(manhattan, self.finds)) <= {1}
 
     @cached_property
     def legal(self) -> bool:

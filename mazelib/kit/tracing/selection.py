@@ -12,7 +12,7 @@ start gets some benefit of the doubt unless its answer was right. One that begin
 from collections.abc import Callable
 from itertools import pairwise
 
-from mazelib.cell_facts import distance
+from mazelib.cell_facts import manhattan
 from mazelib.kit.tracing.cells import Form
 from mazelib.kit.tracing.descents import path_stack, recursion, walker
 from mazelib.kit.tracing.instrumentation import History
@@ -69,7 +69,7 @@ def _strays_are_slips(search: Search) -> bool:
         return all(_close(a, b, maze.shape) for a, b in search.finds)
     old = {maze.start, maze.end}
     for finder, cell in search.finds:
-        if distance(finder, cell) != 1 and cell not in old and cell != finder[::-1]:
+        if manhattan(finder, cell) != 1 and cell not in old and cell != finder[::-1]:
             return False
         old.add(cell)
     return True
@@ -79,7 +79,7 @@ def _close(a: Cell, b: Cell, sides: tuple[int, int]) -> bool:
     """Within two moves, counting round the edges; or so with the two numbers of one cell swapped."""
     gaps = (abs(a[axis] - b[axis]) % sides[axis] for axis in (0, 1))
     round_the_edges = sum(min(gap, side - gap) for gap, side in zip(gaps, sides, strict=True))
-    return round_the_edges <= 2 or distance(a, b[::-1]) <= 1
+    return round_the_edges <= 2 or manhattan(a, b[::-1]) <= 1
 
 
 def _score(search: Search) -> tuple[int, bool, bool]:

@@ -50,7 +50,7 @@ def sentence(moment: Moment) -> str:
     """The step in words; line by line, what the line does."""
     run = moment.run
     if not (moment.by_line and run.ticks):
-        return f"Step {moment.step}. {explain(run, moment.step)}"
+        return f"Step {moment.step}. {step_sentence(run, moment.step)}"
     doing = _line(run.history, moment.time)
     return f"In step {moment.step}. {doing}" + (f" {ending(run)}" if moment.final else "")
 
@@ -78,16 +78,24 @@ def _does(call: Call, event: str, time: int) -> str:
     return f"returns {call.result()}"
 
 
-def explain(run: Run, step: int) -> str:
+def step_sentence(run: Run, step: int) -> str:
     """One sentence on a step; on the last, also how the run ended."""
     moment = run.at(step)
-    tell = _before if not step else _retreat if moment.retreat else _enter if run.descends else _take
-    if step and moment.final and run.outcome.why and not moment.retreat:
-        tell = _unfinished
-    parts = [_set_aside(run, step), "A new search begins." * (step in run.schedule.restarts), tell(moment)]
+    restart = "A new search begins." if step in run.schedule.restarts else ""
+    parts = [_set_aside(run, step), restart, _what_it_does(moment)]
     if step == run.last:
         parts += [_set_aside(run, step + 1), ending(run)]
     return " ".join(filter(None, parts))
+
+
+def _what_it_does(moment: Moment) -> str:
+    if not moment.step:
+        return _before(moment)
+    if moment.retreat:
+        return _retreat(moment)
+    if moment.final and moment.run.outcome.why:
+        return _unfinished(moment)
+    return _enter(moment) if moment.run.descends else _take(moment)
 
 
 def _set_aside(run: Run, step: int) -> str:
@@ -166,7 +174,8 @@ def _enter(moment: Moment) -> str:
     def verdict(cell: Cell, reason: str | None) -> str:
         if cell == ahead:
             return f"is next although it {reason}" if reason else "is next"
-        return reason or ("is open" if not run.visited else "must wait" if ahead else "is not tried")
+        passed_over = "must wait" if ahead else "is not tried"
+        return reason or (passed_over if run.visited else "is open")
 
     verdicts = [(cell, verdict(cell, reason)) for cell, reason in _reasons_against(moment, moment).items()]
     return f"{_opening(moment)}: {_listed(run, verdicts)}."

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mazelib.kit.tracing.runs import Moment, Run, unpack
-from mazelib.kit.tracing.sentences import explain, summary
+from mazelib.kit.tracing.sentences import step_sentence, summary
 from mazelib.kit.tracing.tracer import Solver, run_solver
 from mazelib.maze import Cell, Maze, MazeError
 
@@ -54,7 +54,7 @@ class Step:
 
     @property
     def explanation(self) -> str:
-        return explain(self._moment.run, self._moment.step)
+        return step_sentence(self._moment.run, self._moment.step)
 
     def __repr__(self) -> str:
         return f"Step {self._moment.step}. {self.explanation}"

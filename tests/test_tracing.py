@@ -308,6 +308,23 @@ def test_a_steps_variables_are_those_of_the_search_and_not_of_its_queues_method(
     assert variables["frontier.nodes"] == "[<Node state=(1, 0)>, <Node state=(1, 1)>]"
 
 
+def test_the_callers_variables_are_not_those_of_an_earlier_call_on_the_same_line():
+    def solver(maze):
+        seen = set()
+
+        def go(row, col):
+            if not maze.is_open((row, col)) or (row, col) in seen:
+                return False
+            seen.add((row, col))
+            return go(row, col + 1) or go(row, col - 1) or go(row - 1, col) or go(row + 1, col)
+
+        go(*maze.start)
+
+    moment = run_by_line(solver, example("tiny")).at(3)
+    assert moment.current == (1, 1) and moment.in_caller
+    assert (moment.variables["row"], moment.variables["col"]) == ("0", "1")
+
+
 def test_cells_kept_as_complex_numbers_are_read():
     def solver(maze):
         queue, seen = [complex(*maze.start)], {complex(*maze.start)}

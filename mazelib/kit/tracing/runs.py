@@ -274,7 +274,9 @@ class Moment:
         if not making:
             return history.variables(time, history.call_at[time], time) if self.run.ticks else {}
         # In a descent they are shown as they were just before the call, the return or the push.
-        tick = making[0] - self.in_caller if self.run.descends else time
+        tick = making[0] if self.run.descends else time
+        if self.run.descends and (caller := history.caller_at(tick)):
+            return history.variables(time, caller, tick - 1)
         return history.variables(time, history.call_of(making[1].code, tick), tick)
 
     @property

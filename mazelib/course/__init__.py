@@ -1,7 +1,7 @@
 """The pictures, sliders and exercise feedback that only the lessons need.
 
     exercise_feedback.py    `feedback`, and the exercises whose answer is a value, such as a cell
-    function_exercises.py   the exercises whose answer is a function.
+    function_exercises.py   the exercises whose answer is a function
     pictures.py             still pictures and tables
     sliders.py              the lessons' own sliders, with their sentences
     experiments.py          lesson 6's measurements

@@ -357,7 +357,8 @@ class Tree(Slides):
         return text
 
     def _forget(self) -> None:
-        del self._trace, self._canvas, self._on_maze, self._on_tree, self._backgrounds
+        del self._trace, self._final, self._final_places
+        del self._canvas, self._on_maze, self._on_tree, self._backgrounds
 
 
 def _draw_once(ax: Axes, artists: list[Artist]) -> None:
